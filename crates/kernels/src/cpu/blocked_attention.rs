@@ -1,0 +1,121 @@
+//! The fast CPU attention. It never holds the n x n scores.
+//!
+//! A panel of queries meets the keys one block at a time, and keeps a running maximum, total and
+//! weighted sum for each query. Vector lanes run across queries, so the softmax needs no work
+//! between lanes, and K and V are read where they lie.
+
+use super::microkernel::{COLS, ROWS, VECTORS, multiply_add};
+use super::packed_matmul::{blocks, pack};
+use super::simd::{LANES, Lanes, add, exp, load, max, mul, splat, store, sub};
+use super::{Head, Scratch};
+use crate::Layout;
+
+/// Keys in one block: their values stay in the first-level cache while they are mixed.
+const KEYS: usize = 16 * ROWS;
+
+/// One number for each query of a panel.
+type PerQuery = [Lanes; VECTORS];
+
+pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
+    let d = head.d;
+    let scale = 1.0 / (d as f32).sqrt();
+    // Each of the three is a panel, with a column for each query.
+    let (queries, rest) = scratch.take((2 * d + KEYS) * COLS).split_at_mut(d * COLS);
+    let (mixed, scores) = rest.split_at_mut(d * COLS);
+
+    for (first, count) in blocks(head.q.len() / d, COLS) {
+        pack::<COLS>(head.q, Layout::row_major(d).from(first, 0).transposed(), d, count, queries);
+        queries.iter_mut().for_each(|x| *x *= scale);
+        mixed.fill(0.0);
+        let mut running = Running { highest: [splat(f32::MIN); VECTORS], total: [splat(0.0); VECTORS] };
+
+        for (key, keys) in blocks(head.keys(first + count - 1), KEYS) {
+            let scores = &mut scores[..keys * COLS];
+            product(scores, None, &head.k[key * d..], (d, 1), queries);
+            if let Some(offset) = head.causal_from {
+                mask(scores, key, offset + first);
+            }
+            let fade = running.soften(scores);
+            product(mixed, Some(fade), &head.v[key * d..], (1, d), scores);
+        }
+
+        let mut totals = [0.0; COLS];
+        store_row(&mut totals, running.total);
+        for (query, row) in out[first * d..].chunks_mut(d).take(count).enumerate() {
+            let share = 1.0 / totals[query];
+            row.iter_mut().zip(mixed.chunks_exact(COLS)).for_each(|(x, sums)| *x = sums[query] * share);
+        }
+    }
+}
+
+/// Gives no weight to keys that come after their query.
+fn mask(scores: &mut [f32], first_key: usize, first_query: usize) {
+    for (key, row) in (first_key..).zip(scores.chunks_exact_mut(COLS)).skip(first_query.saturating_sub(first_key)) {
+        row[..(key - first_query).min(COLS)].fill(f32::MIN);
+    }
+}
+
+/// The softmax so far.
+struct Running {
+    highest: PerQuery,
+    total: PerQuery,
+}
+
+impl Running {
+    /// Turns a block of scores into weights. Returns the factor by which earlier weights shrink,
+    /// now that the maximum may have risen.
+    #[inline(never)]
+    fn soften(&mut self, scores: &mut [f32]) -> PerQuery {
+        let highest = scores.chunks_exact(COLS).fold(self.highest, |so_far, row| zip(so_far, load_row(row), max));
+        let fade = zip(self.highest, highest, |old, new| exp(sub(old, new)));
+        let mut total = [splat(0.0); VECTORS];
+        for row in scores.chunks_exact_mut(COLS) {
+            let weights = zip(load_row(row), highest, |score, highest| exp(sub(score, highest)));
+            total = zip(total, weights, add);
+            store_row(row, weights);
+        }
+        *self = Self { highest, total: zip(zip(self.total, fade, mul), total, add) };
+        fade
+    }
+}
+
+/// `to` = `to` x `keep` + `a` x `panel`, where `to` is a panel too. With no `keep`, it is replaced.
+#[inline(never)]
+fn product(to: &mut [f32], keep: Option<PerQuery>, a: &[f32], steps: (usize, usize), panel: &[f32]) {
+    let whole_rows = to.len() / COLS / ROWS * ROWS;
+    let (whole, rest) = to.split_at_mut(whole_rows * COLS);
+    for (index, to) in whole.chunks_exact_mut(ROWS * COLS).enumerate() {
+        tile::<ROWS>(to, keep, &a[index * ROWS * steps.0..], steps, panel);
+    }
+    for (index, to) in rest.chunks_exact_mut(COLS).enumerate() {
+        tile::<1>(to, keep, &a[(whole_rows + index) * steps.0..], steps, panel);
+    }
+}
+
+#[inline(always)]
+fn tile<const R: usize>(to: &mut [f32], keep: Option<PerQuery>, a: &[f32], steps: (usize, usize), panel: &[f32]) {
+    let start = match keep {
+        Some(keep) => core::array::from_fn(|r| zip(load_row(&to[r * COLS..]), keep, mul)),
+        None => [[splat(0.0); VECTORS]; R],
+    };
+    for (r, sums) in multiply_add::<R>(start, a, steps, panel).into_iter().enumerate() {
+        store_row(&mut to[r * COLS..], sums);
+    }
+}
+
+#[inline(always)]
+fn zip(a: PerQuery, b: PerQuery, f: impl Fn(Lanes, Lanes) -> Lanes) -> PerQuery {
+    core::array::from_fn(|v| f(a[v], b[v]))
+}
+
+#[inline(always)]
+fn load_row(from: &[f32]) -> PerQuery {
+    core::array::from_fn(|v| load(&from[v * LANES..]))
+}
+
+#[inline(always)]
+fn store_row(to: &mut [f32], row: PerQuery) {
+    for (v, lanes) in row.into_iter().enumerate() {
+        store(&mut to[v * LANES..], lanes);
+    }
+}

@@ -1,0 +1,90 @@
+//! One worker's piece of a problem, which it computes in memory of its own.
+
+use super::split::{grid, part_of};
+use super::{Head, Kernel, Scratch};
+use crate::Matmul;
+
+/// One worker's piece of a problem. Its memory holds the inputs and then the output, all row-major.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the sizes are those of `Matmul` and `Attention`")]
+pub enum Job {
+    /// A tile of C, from a strip of A and a strip of B.
+    Matmul { m: usize, k: usize, n: usize },
+    /// `rows` queries of each head, against `keys` keys. Under a causal mask they are the last
+    /// `rows` of those positions.
+    Attention { heads: usize, rows: usize, keys: usize, d: usize, causal: bool },
+}
+
+impl Job {
+    /// The job as plain numbers, to cross into a worker.
+    pub fn to_words(self) -> [usize; 5] {
+        match self {
+            Self::Matmul { m, k, n } => [0, m, k, n, 0],
+            Self::Attention { heads, rows, keys, d, causal } => [1 + usize::from(causal), heads, rows, keys, d],
+        }
+    }
+
+    /// The inverse of [`Job::to_words`].
+    pub fn from_words(words: [usize; 5]) -> Self {
+        match words {
+            [0, m, k, n, _] => Self::Matmul { m, k, n },
+            [kind, heads, rows, keys, d] => Self::Attention { heads, rows, keys, d, causal: kind == 2 },
+        }
+    }
+
+    /// Numbers in all the inputs, which is where the output starts.
+    pub fn input_len(self) -> usize {
+        match self {
+            Self::Matmul { m, k, n } => (m + n) * k,
+            Self::Attention { heads, rows, keys, d, .. } => heads * (rows + 2 * keys) * d,
+        }
+    }
+
+    /// Numbers in the inputs and the output together.
+    pub fn memory_len(self) -> usize {
+        self.input_len()
+            + match self {
+                Self::Matmul { m, n, .. } => m * n,
+                Self::Attention { heads, rows, d, .. } => heads * rows * d,
+            }
+    }
+
+    /// Computes part `part` of `parts`. A thread that must stay responsive takes many small parts.
+    pub fn run(self, kernel: Kernel, (part, parts): (usize, usize), memory: &mut [f32], scratch: &mut Scratch) {
+        let (inputs, out) = memory.split_at_mut(self.input_len());
+        match self {
+            Self::Matmul { m, k, n } => {
+                let (down, across) = grid(m, n, parts);
+                if part < down * across {
+                    let (rows, cols) = (part_of(m, part / across, down), part_of(n, part % across, across));
+                    let whole = Matmul::new(m, k, n);
+                    let tile = Matmul {
+                        m: rows.len(),
+                        n: cols.len(),
+                        a: whole.a.from(rows.start, 0),
+                        b: whole.b.from(0, cols.start),
+                        c: whole.c.from(rows.start, cols.start),
+                        ..whole
+                    };
+                    let (a, b) = inputs.split_at(m * k);
+                    super::matmul(kernel, &tile, a, b, out, scratch);
+                }
+            }
+            Self::Attention { heads, rows, keys, d, causal } => {
+                let (q, rest) = inputs.split_at(heads * rows * d);
+                let (k, v) = rest.split_at(heads * keys * d);
+                let mine = part_of(heads * rows, part, parts);
+                for head in mine.start / rows..mine.end.div_ceil(rows) {
+                    let (start, end) = (mine.start.max(head * rows), mine.end.min((head + 1) * rows));
+                    let [k, v] = [k, v].map(|array| &array[head * keys * d..][..keys * d]);
+                    let causal_from = causal.then(|| keys - rows + start % rows);
+                    Head { q: &q[start * d..end * d], k, v, d, causal_from }.attend(
+                        kernel,
+                        &mut out[start * d..end * d],
+                        scratch,
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! The innermost loop of both fast kernels: a small tile of sums that stays in registers.
+
+use super::simd::{LANES, Lanes, mul_add, splat};
+
+/// Rows in a tile. x86 has 16 vector registers, and tiles of more than about ten sums spill.
+pub const ROWS: usize = 4;
+/// Vectors across a tile.
+pub const VECTORS: usize = 2;
+/// Numbers across a tile.
+pub const COLS: usize = VECTORS * LANES;
+
+/// Adds the product of an R x depth matrix and a depth x [`COLS`] panel to `sums`.
+///
+/// Element (r, p) of the matrix is `a[r * row_step + p * depth_step]`. The panel is row-major,
+/// and its length gives the depth. Each number loaded is used for several multiply-adds.
+#[inline(always)]
+pub fn multiply_add<const R: usize>(
+    mut sums: [[Lanes; VECTORS]; R],
+    a: &[f32],
+    (row_step, depth_step): (usize, usize),
+    panel: &[f32],
+) -> [[Lanes; VECTORS]; R] {
+    let depth = panel.len() / COLS;
+    assert!(depth > 0 && (R - 1) * row_step + (depth - 1) * depth_step < a.len());
+    let (mut a, mut b) = (a.as_ptr(), panel.as_ptr().cast::<Lanes>());
+    for _ in 0..depth {
+        // SAFETY: `b` takes `depth` steps of one panel row, and the assertion covers the last read of `a`.
+        unsafe {
+            let row: [Lanes; VECTORS] = core::array::from_fn(|v| b.add(v).read_unaligned());
+            for (r, sums) in sums.iter_mut().enumerate() {
+                let x = splat(*a.add(r * row_step));
+                for (sum, &y) in sums.iter_mut().zip(&row) {
+                    *sum = mul_add(x, y, *sum);
+                }
+            }
+            (a, b) = (a.wrapping_add(depth_step), b.add(VECTORS));
+        }
+    }
+    sums
+}

@@ -1,0 +1,113 @@
+//! The CPU kernels, and how a problem is split between cores that share no memory.
+
+mod blocked_attention;
+mod job;
+mod microkernel;
+mod naive;
+mod packed_matmul;
+mod simd;
+mod split;
+
+pub use job::Job;
+pub use simd::INSTRUCTIONS;
+pub use split::{Block, Share, split, useful_workers};
+
+use crate::{Attention, Matmul, Op};
+
+/// A rung of the CPU ladder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernel {
+    /// The textbook loops.
+    Naive,
+    /// Cache blocks, register blocks and SIMD.
+    Simd,
+}
+
+impl Kernel {
+    /// Every rung, slowest first.
+    pub const ALL: [Self; 2] = [Self::Naive, Self::Simd];
+
+    /// The name used in scripts and reports.
+    pub fn name(self, op: Op) -> &'static str {
+        match (self, op) {
+            (Self::Naive, _) => "naive",
+            (Self::Simd, Op::Matmul) => "packed",
+            (Self::Simd, Op::Attention) => "blocked",
+        }
+    }
+}
+
+/// Which vector instructions a build of the kernels uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Instructions {
+    /// Plain arrays, left to the compiler. Native builds use these.
+    Portable,
+    /// WebAssembly's 128-bit SIMD.
+    Simd128,
+    /// The same, with the fused multiply-add of relaxed SIMD.
+    RelaxedFma,
+}
+
+/// Working memory that calls can share, so that small products do not pay for allocation.
+#[derive(Default)]
+pub struct Scratch(Vec<f32>);
+
+impl Scratch {
+    /// `len` numbers of no particular value, starting on a cache line.
+    fn take(&mut self, len: usize) -> &mut [f32] {
+        const LINE: usize = 16;
+        if self.0.len() < len + LINE {
+            self.0.resize(len + LINE, 0.0);
+        }
+        let start = self.0.as_ptr().align_offset(LINE * size_of::<f32>()).min(LINE);
+        &mut self.0[start..][..len]
+    }
+}
+
+/// Computes C = A x B on this thread.
+///
+/// # Panics
+/// If an array is shorter than its layout needs.
+pub fn matmul(kernel: Kernel, shape: &Matmul, a: &[f32], b: &[f32], c: &mut [f32], scratch: &mut Scratch) {
+    match kernel {
+        Kernel::Naive => naive::matmul(shape, a, b, c),
+        Kernel::Simd => packed_matmul::matmul(shape, a, b, c, scratch),
+    }
+}
+
+/// Computes attention for every head on this thread.
+///
+/// # Panics
+/// If an array is shorter than heads x n x d.
+pub fn attention(kernel: Kernel, shape: &Attention, [q, k, v]: [&[f32]; 3], out: &mut [f32], scratch: &mut Scratch) {
+    let len = shape.n * shape.d;
+    for start in (0..shape.heads).map(|head| head * len) {
+        let [q, k, v] = [q, k, v].map(|array| &array[start..][..len]);
+        let head = Head { q, k, v, d: shape.d, causal_from: shape.causal.then_some(0) };
+        head.attend(kernel, &mut out[start..][..len], scratch);
+    }
+}
+
+/// Some of the queries of one head, with the keys and values that they see.
+struct Head<'a> {
+    q: &'a [f32],
+    k: &'a [f32],
+    v: &'a [f32],
+    d: usize,
+    /// Under a causal mask, the position in the sequence of the first query.
+    causal_from: Option<usize>,
+}
+
+impl Head<'_> {
+    /// How many keys query `row` sees.
+    fn keys(&self, row: usize) -> usize {
+        self.causal_from.map_or(self.k.len() / self.d, |first| first + row + 1)
+    }
+
+    fn attend(&self, kernel: Kernel, out: &mut [f32], scratch: &mut Scratch) {
+        match kernel {
+            Kernel::Naive => naive::attend(self, out, scratch),
+            Kernel::Simd => blocked_attention::attend(self, out, scratch),
+        }
+    }
+}

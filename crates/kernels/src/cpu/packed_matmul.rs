@@ -1,0 +1,95 @@
+//! The fast CPU matmul. It gains three things over the textbook loops:
+//!
+//! - **Cache blocks.** It works on pieces of A and B that fit in cache, and reuses each many times.
+//! - **Packing.** Each piece is first copied into the order in which it will be read. That also
+//!   absorbs strides and transposes, and pads the edges, so that the inner loop has one form.
+//! - **Register tiles.** The inner loop keeps a tile of C in vector registers.
+
+use super::Scratch;
+use super::microkernel::{COLS, ROWS, VECTORS, multiply_add};
+use super::simd::{LANES, add, load, splat, store};
+use crate::{Layout, Matmul};
+
+/// Steps along k in one block: a panel of B and one of A share the first-level cache.
+const DEPTH: usize = 384;
+/// Rows of A in one block, which stays in the second-level cache.
+const BLOCK_ROWS: usize = 24 * ROWS;
+/// Columns of B in one block.
+const BLOCK_COLS: usize = 64 * COLS;
+
+pub fn matmul(shape: &Matmul, a: &[f32], b: &[f32], c: &mut [f32], scratch: &mut Scratch) {
+    let &Matmul { m, k, n, .. } = shape;
+    let b_len = k.min(DEPTH) * n.min(BLOCK_COLS).next_multiple_of(COLS);
+    let a_len = k.min(DEPTH) * m.min(BLOCK_ROWS).next_multiple_of(ROWS);
+    let (packed_b, packed_a) = scratch.take(b_len + a_len).split_at_mut(b_len);
+
+    for (j, cols) in blocks(n, BLOCK_COLS) {
+        for (p, depth) in blocks(k, DEPTH) {
+            pack::<COLS>(b, shape.b.from(p, j), depth, cols, packed_b);
+            for (i, rows) in blocks(m, BLOCK_ROWS) {
+                pack::<ROWS>(a, shape.a.from(i, p).transposed(), depth, rows, packed_a);
+                for (dj, tile_cols) in blocks(cols, COLS) {
+                    let b_panel = &packed_b[dj * depth..][..COLS * depth];
+                    for (di, tile_rows) in blocks(rows, ROWS) {
+                        let a_panel = &packed_a[di * depth..][..ROWS * depth];
+                        let place = shape.c.from(i + di, j + dj);
+                        tile(a_panel, b_panel, c, place, (tile_rows, tile_cols), shape.accumulate || p > 0);
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Start and length of each piece when `len` is cut into pieces of `size`.
+#[inline(always)]
+pub(super) fn blocks(len: usize, size: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..len).step_by(size).map(move |start| (start, size.min(len - start)))
+}
+
+/// Copies a depth x width matrix into row-major panels of W columns, padding the last with zeros.
+#[inline(never)]
+pub(super) fn pack<const W: usize>(from: &[f32], layout: Layout, depth: usize, width: usize, to: &mut [f32]) {
+    for ((j, cols), panel) in blocks(width, W).zip(to.chunks_mut(W * depth)) {
+        let (rows, _) = panel.as_chunks_mut::<W>();
+        if cols == W && layout.col == 1 {
+            for (p, row) in rows.iter_mut().enumerate() {
+                row.copy_from_slice(&from[layout.at(p, j)..][..W]);
+            }
+        } else if cols == W && layout.row == 1 {
+            let columns: [&[f32]; W] = core::array::from_fn(|c| &from[layout.at(0, j + c)..][..rows.len()]);
+            for (p, row) in rows.iter_mut().enumerate() {
+                *row = core::array::from_fn(|c| columns[c][p]);
+            }
+        } else {
+            for (p, row) in rows.iter_mut().enumerate() {
+                *row = core::array::from_fn(|c| if c < cols { from[layout.at(p, j + c)] } else { 0.0 });
+            }
+        }
+    }
+}
+
+/// Computes one tile of C. Browsers optimise a wasm function between calls, never during one, so
+/// the hot loop must be a function of its own.
+#[inline(never)]
+fn tile(a: &[f32], b: &[f32], c: &mut [f32], place: Layout, (rows, cols): (usize, usize), accumulate: bool) {
+    let sums = multiply_add([[splat(0.0); VECTORS]; ROWS], a, (1, ROWS), b);
+    if (rows, cols, place.col) == (ROWS, COLS, 1) {
+        for (r, sums) in sums.into_iter().enumerate() {
+            for (sum, to) in sums.into_iter().zip(c[place.at(r, 0)..][..COLS].chunks_exact_mut(LANES)) {
+                store(to, if accumulate { add(load(to), sum) } else { sum });
+            }
+        }
+    } else {
+        let mut numbers = [0.0; ROWS * COLS];
+        for (&sum, to) in sums.as_flattened().iter().zip(numbers.chunks_exact_mut(LANES)) {
+            store(to, sum);
+        }
+        for (r, row) in numbers.chunks(COLS).take(rows).enumerate() {
+            for (j, &sum) in row[..cols].iter().enumerate() {
+                let cell = &mut c[place.at(r, j)];
+                *cell = if accumulate { *cell + sum } else { sum };
+            }
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Why a computation gave no result.
+
+/// Why a computation gave no result.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Fault {
+    /// The shape is empty, past a stated limit, or does not match its arrays.
+    #[error("{0}")]
+    Shape(String),
+    /// An output differs from the reference, or is not finite.
+    #[error("output {index} is {got}, and should be {expected}")]
+    Wrong {
+        /// Position in the row-major output.
+        index: usize,
+        /// What the device wrote.
+        got: f32,
+        /// What the f64 reference gives, rounded to f32.
+        expected: f32,
+    },
+    /// The GPU went away.
+    #[error("the GPU device was lost: {message}")]
+    Lost {
+        /// Somebody destroyed the device on purpose, so the work was not to blame.
+        destroyed: bool,
+        /// The driver's explanation.
+        message: String,
+    },
+    /// The device refused the work, for example for lack of memory.
+    #[error("{0}")]
+    Device(String),
+    /// The clock gave no usable sample.
+    #[error("the clock gave no usable time")]
+    Clock,
+    /// The host asked for the work to end.
+    #[error("stopped")]
+    Stopped,
+}

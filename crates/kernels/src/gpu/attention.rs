@@ -1,0 +1,109 @@
+//! The attention kernels, and how heads and queries are laid over their workgroups.
+
+use super::matmul::Batched;
+use super::program::Stage;
+use super::shader::Shader;
+use super::{Buffer, Gpu, MatmulKernel, Program};
+use crate::{Attention, Fault, Layout, Matmul, Problem};
+
+/// The most scores that the three-pass kernel holds at once: 32 MiB.
+const MAX_SCORES: usize = 1 << 23;
+/// Queries in a workgroup of the fused kernel, as in its shader.
+const FUSED_QUERIES: usize = 64;
+
+/// A rung of the GPU attention ladder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttentionKernel {
+    /// Scores, softmax and mixing as three dispatches, with the scores written to memory between them.
+    ThreePass,
+    /// The same, with 8 x 8 outputs for each thread of the two products in place of 4 x 4.
+    ThreePass8,
+    /// One dispatch, in which the scores never leave the registers.
+    Fused,
+}
+
+impl AttentionKernel {
+    /// Every rung.
+    pub const ALL: [Self; 3] = [Self::ThreePass, Self::ThreePass8, Self::Fused];
+
+    /// The name used in scripts and reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::ThreePass => "three-pass",
+            Self::ThreePass8 => "three-pass-8x8",
+            Self::Fused => "fused",
+        }
+    }
+}
+
+impl Gpu {
+    /// Prepares attention on the resident buffers `[q, k, v, out]`. `out` must be none of the others.
+    pub fn attention(
+        &self,
+        kernel: AttentionKernel,
+        shape: &Attention,
+        buffers: [&Buffer; 4],
+    ) -> Result<Program, Fault> {
+        self.admit(&Problem::Attention(*shape), &buffers)?;
+        let mut program = Program::new(kernel.name());
+        match kernel {
+            AttentionKernel::ThreePass => {
+                self.push_three_passes(&mut program, MatmulKernel::Registers4, shape, buffers)?
+            }
+            AttentionKernel::ThreePass8 => {
+                self.push_three_passes(&mut program, MatmulKernel::Registers8, shape, buffers)?
+            }
+            AttentionKernel::Fused => {
+                let &Attention { heads, n, d, causal } = shape;
+                let stage = Stage {
+                    shader: Shader::FusedAttention(d.div_ceil(4)),
+                    params: vec![n, d, causal.into()],
+                    buffers: buffers.map(|buffer| buffer.raw.clone()).into(),
+                    group_work: 4.0 * FUSED_QUERIES as f64 * (n + 8) as f64 * (d + 8) as f64,
+                };
+                program.push(self, stage, heads * n.div_ceil(FUSED_QUERIES));
+            }
+        }
+        Ok(program)
+    }
+
+    /// Takes as many heads at a time, or as many queries of one head, as [`MAX_SCORES`] allows.
+    fn push_three_passes(
+        &self,
+        program: &mut Program,
+        matmul: MatmulKernel,
+        shape: &Attention,
+        [q, k, v, out]: [&Buffer; 4],
+    ) -> Result<(), Fault> {
+        let &Attention { heads, n, d, causal } = shape;
+        let most_rows = (MAX_SCORES / n / 64 * 64).min(n);
+        let most_heads = (MAX_SCORES / (most_rows * n)).min(heads);
+        let scores = self.buffer(most_heads * most_rows * n)?;
+        for head in (0..heads).step_by(most_heads) {
+            for row in (0..n).step_by(most_rows) {
+                let (count, rows) = (most_heads.min(heads - head), most_rows.min(n - row));
+                let keys = shape.keys_before(row + rows);
+                let tokens = Layout::row_major(d).from(head * n, 0);
+                let (head_step, scores_step) = (n * d, rows * keys);
+
+                let shape = Matmul { a: tokens.from(row, 0), b: tokens.transposed(), ..Matmul::new(rows, d, keys) };
+                let steps = [head_step, head_step, scores_step];
+                self.push_matmul(program, matmul, &Batched { shape, count, steps }, [q, k, &scores]);
+
+                let softmax = Stage {
+                    shader: Shader::Softmax,
+                    params: vec![rows, keys, d, causal.into()],
+                    buffers: vec![scores.raw.clone()],
+                    group_work: 40.0 * (keys + 256) as f64,
+                };
+                program.push(self, softmax, count * rows);
+
+                let shape = Matmul { b: tokens, c: tokens.from(row, 0), ..Matmul::new(rows, keys, d) };
+                let steps = [scores_step, head_step, head_step];
+                self.push_matmul(program, matmul, &Batched { shape, count, steps }, [&scores, v, out]);
+            }
+        }
+        program.scratch = Some(scores);
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! A whole problem on the GPU, from host arrays to a host array.
+
+use super::{Buffer, Gpu, Kernel, Program};
+use crate::measure::{Case, Resident, Timing, time};
+use crate::{Fault, Host, Problem};
+
+/// A problem with its inputs on the GPU, and a kernel ready to run on them.
+pub struct Loaded<'a> {
+    gpu: &'a Gpu,
+    inputs: Vec<Buffer>,
+    output: Buffer,
+    staging: Buffer,
+    program: Program,
+}
+
+impl<'a> Loaded<'a> {
+    /// Allocates the problem's buffers, prepares `kernel`, and copies the inputs over.
+    pub async fn new(
+        gpu: &'a Gpu,
+        kernel: Kernel,
+        problem: &Problem,
+        inputs: &[Vec<f32>],
+        host: &impl Host,
+    ) -> Result<Self, Fault> {
+        problem.validate(gpu.max_len())?;
+        let buffers = inputs.iter().map(|input| gpu.buffer(input.len())).collect::<Result<Vec<_>, _>>()?;
+        let output = gpu.buffer(problem.output_len())?;
+        let program = match (kernel, problem, &buffers[..]) {
+            (Kernel::Matmul(kernel), Problem::Matmul(shape), [a, b]) => gpu.matmul(kernel, shape, [a, b, &output]),
+            (Kernel::Attention(kernel), Problem::Attention(shape), [q, k, v]) => {
+                gpu.attention(kernel, shape, [q, k, v, &output])
+            }
+            _ => Err(Fault::Shape(format!(
+                "{} does not compute {} from these inputs",
+                kernel.name(),
+                problem.op().name()
+            ))),
+        }?;
+        let loaded = Self { gpu, inputs: buffers, staging: gpu.staging(output.len), output, program };
+        loaded.upload(inputs, host).await?;
+        Ok(loaded)
+    }
+
+    async fn upload(&self, inputs: &[Vec<f32>], host: &impl Host) -> Result<(), Fault> {
+        for (buffer, numbers) in self.inputs.iter().zip(inputs) {
+            self.gpu.upload(buffer, numbers, host).await?;
+        }
+        Ok(())
+    }
+
+    /// Times copying the inputs over, running once and copying the output back, and then checks
+    /// the last output that came back.
+    pub async fn time_with_copies(&mut self, case: &mut Case, host: &impl Host) -> Result<Timing, Fault> {
+        let round_trips = async |repeats: u32| {
+            for _ in 0..repeats {
+                self.upload(&case.inputs, host).await?;
+                self.run(1, host).await?;
+                self.read(&mut case.output, host).await?;
+            }
+            Ok(())
+        };
+        let timing = time(host, round_trips).await?;
+        case.check(host).await.map(|()| timing)
+    }
+}
+
+impl Resident for Loaded<'_> {
+    async fn run(&mut self, repeats: u32, host: &impl Host) -> Result<(), Fault> {
+        self.gpu.run(&self.program, repeats, host).await
+    }
+
+    async fn read(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault> {
+        self.gpu.download_through(&self.staging, &self.output, output, host).await
+    }
+}

@@ -1,0 +1,136 @@
+//! The matmul kernels, and how a product is laid over their workgroups.
+
+use super::program::Stage;
+use super::shader::{Access, Shader};
+use super::{Buffer, Gpu, Program};
+use crate::{Fault, Matmul, Problem};
+
+/// The most steps along k in one dispatch. A longer sum takes several, so no thread runs for long.
+const MAX_DEPTH: usize = 8192;
+
+/// A rung of the GPU matmul ladder. Each shader's header says what it gains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MatmulKernel {
+    /// One thread for each output.
+    Naive,
+    /// The same, with tiles of A and B shared in workgroup memory.
+    Tiled,
+    /// 4 x 4 outputs for each thread, in registers.
+    Registers4,
+    /// 8 x 8 outputs for each thread.
+    Registers8,
+    /// 16 x 16 outputs for each thread: too many for real GPUs, and right for a software adapter.
+    Registers16,
+    /// Workgroup tiles, and 4 x 4 outputs for each thread.
+    TiledRegisters4,
+    /// Workgroup tiles, and 8 x 8 outputs for each thread.
+    TiledRegisters8,
+}
+
+impl MatmulKernel {
+    /// Every rung.
+    pub const ALL: [Self; 7] = [
+        Self::Naive,
+        Self::Tiled,
+        Self::Registers4,
+        Self::Registers8,
+        Self::Registers16,
+        Self::TiledRegisters4,
+        Self::TiledRegisters8,
+    ];
+
+    /// The name used in scripts and reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Naive => "naive",
+            Self::Tiled => "tiled",
+            Self::Registers4 => "registers-4x4",
+            Self::Registers8 => "registers-8x8",
+            Self::Registers16 => "registers-16x16",
+            Self::TiledRegisters4 => "tiled-registers-4x4",
+            Self::TiledRegisters8 => "tiled-registers-8x8",
+        }
+    }
+
+    /// Threads along a side of a workgroup, and 4 x 4 blocks along a side of a thread's outputs
+    /// (none where a thread has one output).
+    pub(super) fn geometry(self) -> (usize, usize) {
+        match self {
+            Self::Naive | Self::Tiled => (16, 0),
+            Self::Registers4 => (8, 1),
+            Self::Registers8 => (8, 2),
+            Self::Registers16 => (4, 4),
+            Self::TiledRegisters4 => (16, 1),
+            Self::TiledRegisters8 => (16, 2),
+        }
+    }
+
+    pub(super) fn source(self) -> &'static str {
+        match self {
+            Self::Naive => include_str!("shaders/matmul_naive.wgsl"),
+            Self::Tiled => include_str!("shaders/matmul_tiled.wgsl"),
+            Self::Registers4 | Self::Registers8 | Self::Registers16 => include_str!("shaders/matmul_registers.wgsl"),
+            Self::TiledRegisters4 | Self::TiledRegisters8 => include_str!("shaders/matmul_tiled_registers.wgsl"),
+        }
+    }
+}
+
+/// Several products of one shape, with the steps from one's A, B and C to the next one's.
+pub(super) struct Batched {
+    pub shape: Matmul,
+    pub count: usize,
+    pub steps: [usize; 3],
+}
+
+impl Gpu {
+    /// Prepares C = A x B on resident buffers. `c` must be neither `a` nor `b`.
+    pub fn matmul(&self, kernel: MatmulKernel, shape: &Matmul, [a, b, c]: [&Buffer; 3]) -> Result<Program, Fault> {
+        self.admit(&Problem::Matmul(*shape), &[a, b, c])?;
+        let mut program = Program::new(kernel.name());
+        self.push_matmul(&mut program, kernel, &Batched { shape: *shape, count: 1, steps: [0; 3] }, [a, b, c]);
+        Ok(program)
+    }
+
+    /// Refuses a problem that is past a limit, or that reaches past the end of a buffer.
+    pub(super) fn admit(&self, problem: &Problem, buffers: &[&Buffer]) -> Result<(), Fault> {
+        problem.validate(self.max_len())?;
+        match problem.arrays().into_iter().zip(buffers).find(|&((_, len), buffer)| len > buffer.len as u64) {
+            Some(((name, len), buffer)) => {
+                Err(Fault::Shape(format!("{name} needs {len} numbers, and its buffer holds {}", buffer.len)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn push_matmul(
+        &self,
+        program: &mut Program,
+        kernel: MatmulKernel,
+        batch: &Batched,
+        buffers: [&Buffer; 3],
+    ) {
+        let Batched { shape, count, steps } = batch;
+        let (threads, blocks) = kernel.geometry();
+        let side = threads * (4 * blocks).max(1);
+        let (down, across) = (shape.m.div_ceil(side), shape.n.div_ceil(side));
+        for p in (0..shape.k).step_by(MAX_DEPTH) {
+            let (m, k, n) = (shape.m, MAX_DEPTH.min(shape.k - p), shape.n);
+            let matrices = [(shape.a.from(0, p), m, k), (shape.b.from(p, 0), k, n), (shape.c, m, n)];
+            let mut params = vec![down, across, k, usize::from(shape.accumulate || p > 0), 0, 0, 0];
+            let mut access = [Access::Scalars; 3];
+            for (index, (layout, rows, cols)) in matrices.into_iter().enumerate() {
+                params.extend([layout.offset, layout.row, layout.col, steps[index], rows, cols, 0, 0]);
+                if blocks > 0 {
+                    access[index] = Access::best(layout, rows, cols, steps[index]);
+                }
+            }
+            let stage = Stage {
+                shader: Shader::Matmul(kernel, access),
+                params,
+                buffers: buffers.map(|buffer| buffer.raw.clone()).into(),
+                group_work: 2.0 * (side * side) as f64 * (k + 16) as f64,
+            };
+            program.push(self, stage, count * down * across);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! The GPU kernels: WGSL through wgpu, the same in a browser and natively.
+//!
+//! Copies and arithmetic are separate steps. [`Gpu::upload`] fills a [`Buffer`]; [`Gpu::matmul`] and
+//! [`Gpu::attention`] give a [`Program`] over resident buffers, which can be encoded into any pass
+//! or handed to [`Gpu::run`]; [`Gpu::download`] brings a result back. [`Loaded`] does all three.
+
+mod attention;
+mod buffer;
+mod device;
+mod loaded;
+mod matmul;
+mod program;
+mod shader;
+mod trial;
+
+pub use attention::AttentionKernel;
+pub use buffer::Buffer;
+pub use device::Gpu;
+pub use loaded::Loaded;
+pub use matmul::MatmulKernel;
+pub use program::Program;
+pub use shader::all_shaders;
+
+use crate::Op;
+
+/// A GPU kernel for either operation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kernel {
+    /// A matmul kernel.
+    Matmul(MatmulKernel),
+    /// An attention kernel.
+    Attention(AttentionKernel),
+}
+
+impl Kernel {
+    /// Every kernel for `op`.
+    pub fn all(op: Op) -> Vec<Self> {
+        match op {
+            Op::Matmul => MatmulKernel::ALL.map(Self::Matmul).into(),
+            Op::Attention => AttentionKernel::ALL.map(Self::Attention).into(),
+        }
+    }
+
+    /// The name used in scripts and reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Matmul(kernel) => kernel.name(),
+            Self::Attention(kernel) => kernel.name(),
+        }
+    }
+}

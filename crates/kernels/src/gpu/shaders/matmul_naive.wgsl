@@ -1,0 +1,21 @@
+// The first rung: one thread for each output. Every multiply-add costs two reads from memory.
+
+@group(0) @binding(1) var<storage, read> a: array<f32>;
+@group(0) @binding(2) var<storage, read> b: array<f32>;
+@group(0) @binding(3) var<storage, read_write> c: array<f32>;
+
+@compute @workgroup_size(THREADS, THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+    let tile = tile_of(group.x, THREADS);
+    let row = tile.row + thread.y;
+    let col = tile.col + thread.x;
+    if row >= params.c.rows || col >= params.c.cols {
+        return;
+    }
+    var sum = 0.0;
+    for (var p = 0u; p < params.depth; p++) {
+        sum += a[at(params.a, tile.batch, row, p)] * b[at(params.b, tile.batch, p, col)];
+    }
+    let index = at(params.c, tile.batch, row, col);
+    c[index] = sum + select(0.0, c[index], params.accumulate != 0u);
+}

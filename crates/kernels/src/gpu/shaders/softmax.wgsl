@@ -1,0 +1,51 @@
+// The middle pass of three-pass attention: scales, masks and softmaxes each row of scores in place.
+// One workgroup takes one row. Under a mask, the `rows` queries are the last of the `keys` positions.
+
+struct Params {
+    first_group: u32,
+    rows: u32,
+    keys: u32,
+    width: u32,
+    causal: u32,
+}
+
+@group(0) @binding(0) var<uniform> params: Params;
+@group(0) @binding(1) var<storage, read_write> scores: array<f32>;
+
+const THREADS = 16u;
+
+var<workgroup> highest_of: array<f32, THREADS>;
+var<workgroup> total_of: array<f32, THREADS>;
+
+@compute @workgroup_size(THREADS)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
+    let row = params.first_group + group.x;
+    let start = row * params.keys;
+    let seen = select(params.keys, params.keys - params.rows + row % params.rows + 1u, params.causal != 0u);
+    let scale = 1.0 / sqrt(f32(params.width));
+
+    var highest = scores[start];
+    for (var key = thread; key < seen; key += THREADS) {
+        highest = max(highest, scores[start + key]);
+    }
+    highest_of[thread] = highest;
+    workgroupBarrier();
+    for (var other = 0u; other < THREADS; other++) {
+        highest = max(highest, highest_of[other]);
+    }
+
+    var total = 0.0;
+    for (var key = thread; key < seen; key += THREADS) {
+        total += exp((scores[start + key] - highest) * scale);
+    }
+    total_of[thread] = total;
+    workgroupBarrier();
+    total = 0.0;
+    for (var other = 0u; other < THREADS; other++) {
+        total += total_of[other];
+    }
+
+    for (var key = thread; key < params.keys; key += THREADS) {
+        scores[start + key] = select(0.0, exp((scores[start + key] - highest) * scale) / total, key < seen);
+    }
+}

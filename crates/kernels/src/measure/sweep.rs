@@ -1,0 +1,92 @@
+//! Which sizes a benchmark tries, given the speed that it has measured so far.
+
+use super::timing::samples_wanted;
+use crate::{Op, Problem, cpu};
+
+/// The sizes of a sweep.
+pub const SIZES: [usize; 15] = [16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048];
+/// The largest size that can be asked for by itself.
+pub const MAX_SIZE: usize = 8192;
+/// A sweep starts no size that it does not expect to finish within this many seconds.
+pub const PLANNED_SECONDS: f64 = 15.0;
+/// A sweep gives up on the size at hand after this many seconds.
+pub const DEADLINE_SECONDS: f64 = 18.0;
+/// A size asked for by itself is refused if one run would take longer than this.
+pub const LONGEST_RUN_SECONDS: f64 = 30.0;
+/// A sweep starts no size that would need more memory than this.
+pub const MEMORY_BYTES: f64 = 250e6;
+
+/// Seconds that `to` will take, where `from` took `seconds`. Rates rise with size, so this errs long.
+pub fn predict(op: Op, (from, seconds): (usize, f64), to: usize) -> f64 {
+    seconds * op.problem(to).flop() / op.problem(from).flop()
+}
+
+/// Whether `next` can be checked and timed in `seconds_left`. `runs` holds the seconds that one run
+/// took at size `last`, for each series.
+pub fn has_time(op: Op, last: usize, runs: &[f64], next: usize, seconds_left: f64) -> bool {
+    let cost = |&seconds: &f64| {
+        let run = predict(op, (last, seconds), next);
+        (samples_wanted(run) + 1) as f64 * run.max(0.03)
+    };
+    runs.iter().map(cost).sum::<f64>() <= seconds_left
+}
+
+/// Bytes that the workers hold for a problem: their jobs, and about 2 MB each of working memory.
+pub fn worker_bytes(problem: &Problem, workers: usize) -> f64 {
+    let shares = cpu::split(problem, cpu::useful_workers(problem, workers));
+    shares.iter().map(|share| 4.0 * share.job.memory_len() as f64 + 2e6).sum()
+}
+
+/// Whether a sweep has the memory for a problem. Workers hold copies of its inputs, so with very
+/// many of them the largest size is left out.
+pub fn has_memory(problem: &Problem, workers: usize) -> bool {
+    problem.bytes() + worker_bytes(problem, workers) <= MEMORY_BYTES
+}
+
+/// The largest size whose run stays within [`LONGEST_RUN_SECONDS`], given one measured run.
+pub fn largest_in_time(op: Op, measured: (usize, f64)) -> usize {
+    (1..=MAX_SIZE).rev().find(|&size| predict(op, measured, size) <= LONGEST_RUN_SECONDS).unwrap_or(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The last size and the total seconds of a sweep with three series at `rate` FLOP/s.
+    fn simulate(op: Op, rate: f64) -> (usize, f64) {
+        let (mut last, mut spent) = (SIZES[0], 0.0);
+        for next in SIZES {
+            let run = |size| op.problem(size).flop() / rate;
+            if !has_time(op, last, &[run(last); 3], next, PLANNED_SECONDS - spent) {
+                break;
+            }
+            spent += 3.0 * (samples_wanted(run(next)) + 1) as f64 * run(next).max(0.025);
+            last = next;
+        }
+        (last, spent)
+    }
+
+    #[test]
+    fn slow_devices_end_early_and_fast_ones_reach_the_top() {
+        for op in Op::ALL {
+            for rate in [1e7, 1e8, 1e9, 1e10, 1e11, 1e13] {
+                let (last, spent) = simulate(op, rate);
+                assert!(spent <= PLANNED_SECONDS, "{spent} s at {rate}");
+                assert_eq!(last == 2048, rate >= 1e11, "{last} at {rate}");
+            }
+        }
+    }
+
+    #[test]
+    fn memory_allows_the_top_size_on_16_workers_but_not_on_64() {
+        assert!(has_memory(&Op::Matmul.problem(2048), 16));
+        assert!(!has_memory(&Op::Matmul.problem(2048), 64));
+    }
+
+    #[test]
+    fn the_largest_size_follows_the_work() {
+        assert_eq!(largest_in_time(Op::Matmul, (100, LONGEST_RUN_SECONDS / 8.0)), 200);
+        assert_eq!(largest_in_time(Op::Attention, (100, LONGEST_RUN_SECONDS / 4.0)), 200);
+        assert_eq!(largest_in_time(Op::Matmul, (1024, 1e-3)), MAX_SIZE);
+    }
+}

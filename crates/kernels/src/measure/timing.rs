@@ -1,0 +1,86 @@
+//! Times work with a coarse clock.
+
+use crate::{Fault, Host};
+
+/// A sample lasts at least this many seconds, so that one wait for the device is a small part of it.
+const SHORTEST_SAMPLE: f64 = 0.02;
+/// It also lasts at least this many ticks of the clock.
+const FEWEST_TICKS: f64 = 20.0;
+/// Past this many seconds a run is long enough for three samples to do, in place of five.
+const LONG_RUN: f64 = 0.1;
+/// Unusable samples after which the clock is given up on.
+const MOST_DROPPED: usize = 12;
+/// A clock with longer ticks than this, in seconds, cannot time anything in reasonable time.
+const LONGEST_TICK: f64 = 0.2;
+
+/// Seconds for one run, from several samples.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timing {
+    sorted: Vec<f64>,
+}
+
+impl Timing {
+    /// Keeps the samples that are positive and finite, if there are any.
+    pub fn new(mut samples: Vec<f64>) -> Option<Self> {
+        samples.retain(|&seconds| seconds > 0.0 && seconds.is_finite());
+        samples.sort_unstable_by(f64::total_cmp);
+        (!samples.is_empty()).then_some(Self { sorted: samples })
+    }
+
+    /// The samples, quickest first.
+    pub fn samples(&self) -> &[f64] {
+        &self.sorted
+    }
+
+    /// The middle sample.
+    pub fn median(&self) -> f64 {
+        let count = self.sorted.len();
+        (self.sorted[count / 2] + self.sorted[(count - 1) / 2]) / 2.0
+    }
+
+    /// The quickest sample and the slowest.
+    pub fn spread(&self) -> (f64, f64) {
+        (self.sorted[0], self.sorted[self.sorted.len() - 1])
+    }
+}
+
+/// How many samples are taken of a run that lasts `seconds`.
+pub(super) fn samples_wanted(seconds: f64) -> usize {
+    if seconds > LONG_RUN { 3 } else { 5 }
+}
+
+/// Times `run`, which does the work as many times as it is told to.
+///
+/// Short work is repeated until a sample is long enough to trust. A sample is dropped if the host
+/// was interrupted during it, or if the clock stood still or went backwards.
+pub async fn time(host: &impl Host, mut run: impl AsyncFnMut(u32) -> Result<(), Fault>) -> Result<Timing, Fault> {
+    if host.tick() > LONGEST_TICK {
+        return Err(Fault::Clock);
+    }
+    let shortest = SHORTEST_SAMPLE.max(FEWEST_TICKS * host.tick());
+    let (mut samples, mut repeats, mut dropped) = (Vec::new(), 1_u32, 0);
+    while samples.first().is_none_or(|&first| samples.len() < samples_wanted(first)) {
+        host.checkpoint().await?;
+        let (interruptions, start) = (host.interruptions(), host.now());
+        run(repeats).await?;
+        let elapsed = host.now() - start;
+        if host.interruptions() != interruptions {
+            continue;
+        }
+        if elapsed >= shortest {
+            samples.push(elapsed / f64::from(repeats));
+            continue;
+        }
+        dropped += usize::from(elapsed <= 0.0);
+        if dropped == MOST_DROPPED {
+            return Err(Fault::Clock);
+        }
+        // Samples so far had fewer repeats, and were long only by accident, such as a cold start.
+        if elapsed >= 0.0 && elapsed < shortest / 2.0 {
+            samples.clear();
+        }
+        let growth = if elapsed > 0.0 { (1.25 * shortest / elapsed).min(16.0) } else { 4.0 };
+        repeats = (f64::from(repeats) * growth).ceil() as u32;
+    }
+    Timing::new(samples).ok_or(Fault::Clock)
+}

@@ -1,0 +1,125 @@
+use std::cell::Cell;
+
+use kernels::gpu::{Kernel, Loaded, MatmulKernel, all_shaders};
+use kernels::measure::{Case, Resident, measure, verify};
+use kernels::{Attention, Fault, Host, Matmul, NativeHost, Op, Problem};
+use pollster::block_on;
+
+use crate::devices::open_gpu;
+
+#[test]
+fn every_shader_is_valid_and_has_no_literal_that_safari_rejects() {
+    for (name, source) in all_shaders() {
+        let module = naga::front::wgsl::parse_str(&source)
+            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
+        let mut validator =
+            naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::empty());
+        validator.validate(&module).unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(&source)));
+        assert!(source.split(|c: char| !c.is_ascii_digit()).all(|digits| digits.len() < 10), "{name}");
+    }
+}
+
+fn assert_passes_the_check(problem: Problem, kernels: &[Kernel]) {
+    let (gpu, host) = (open_gpu(), NativeHost::default());
+    let mut case = block_on(Case::new(problem, 4, &host)).unwrap();
+    for &kernel in kernels {
+        let mut loaded = block_on(Loaded::new(&gpu, kernel, &problem, &case.inputs, &host)).unwrap();
+        assert_eq!(block_on(verify(&mut case, &mut loaded, &host)), Ok(()), "{kernel:?}");
+    }
+}
+
+#[test]
+fn more_groups_than_one_dispatch_may_have() {
+    let many_rows = Attention { heads: 66_000, n: 1, d: 2, causal: false };
+    assert_passes_the_check(Problem::Attention(many_rows), &Kernel::all(Op::Attention));
+    assert_passes_the_check(Problem::Matmul(Matmul::new(16 * 66_000, 1, 1)), &[Kernel::Matmul(MatmulKernel::Naive)]);
+}
+
+#[test]
+fn more_scores_than_three_passes_hold_at_once() {
+    for (heads, n, causal) in [(3, 2048, false), (2, 3001, true)] {
+        assert_passes_the_check(Problem::Attention(Attention { heads, n, d: 4, causal }), &Kernel::all(Op::Attention));
+    }
+}
+
+#[test]
+fn arrays_longer_than_one_copy() {
+    assert_passes_the_check(Problem::Matmul(Matmul::new(1_100_000, 4, 4)), &[Kernel::Matmul(MatmulKernel::Registers4)]);
+}
+
+#[test]
+fn programs_chain_on_resident_buffers_in_one_pass() {
+    let (gpu, host, shape) = (open_gpu(), NativeHost::default(), Matmul::new(2, 2, 2));
+    let [a, square, cube] = [(); 3].map(|()| gpu.buffer(4).unwrap());
+    block_on(gpu.upload(&a, &[1.0, 2.0, 3.0, 4.0], &host)).unwrap();
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    gpu.matmul(MatmulKernel::Registers4, &shape, [&a, &a, &square]).unwrap().encode(&mut pass);
+    gpu.matmul(MatmulKernel::Tiled, &shape, [&square, &a, &cube]).unwrap().encode(&mut pass);
+    drop(pass);
+    gpu.queue().submit([encoder.finish()]);
+    let mut got = [0.0; 4];
+    block_on(gpu.download(&cube, &mut got, &host)).unwrap();
+    assert_eq!(got, [37.0, 54.0, 81.0, 118.0]);
+}
+
+#[test]
+fn a_buffer_that_is_too_short_or_too_long_is_refused() {
+    let gpu = open_gpu();
+    let [a, b, c] = [4, 3, 4].map(|len| gpu.buffer(len).unwrap());
+    let refusal = gpu.matmul(MatmulKernel::Naive, &Matmul::new(2, 2, 2), [&a, &b, &c]).err();
+    assert_eq!(refusal, Some(Fault::Shape("b needs 4 numbers, and its buffer holds 3".into())));
+    assert!(matches!(gpu.buffer(gpu.max_len() + 1), Err(Fault::Shape(_))));
+}
+
+#[test]
+fn the_trial_picks_a_kernel_once_and_both_timings_follow() {
+    let (gpu, host) = (open_gpu(), NativeHost::default());
+    for op in Op::ALL {
+        let mut case = block_on(Case::new(op.problem(24), 5, &host)).unwrap();
+        let kernel = block_on(gpu.fastest(&case.problem, &host)).unwrap();
+        // A second trial would reach a checkpoint, and be stopped.
+        assert_eq!(block_on(gpu.fastest(&case.problem, &StopsAfter(Cell::new(0), NativeHost::default()))), Ok(kernel));
+        let mut loaded = block_on(Loaded::new(&gpu, kernel, &case.problem, &case.inputs, &host)).unwrap();
+        assert!(block_on(measure(&mut case, &mut loaded, &host)).unwrap().samples().len() >= 3);
+        assert!(block_on(loaded.time_with_copies(&mut case, &host)).unwrap().samples().len() >= 3);
+    }
+}
+
+struct StopsAfter(Cell<u32>, NativeHost);
+
+impl Host for StopsAfter {
+    fn now(&self) -> f64 {
+        self.1.now()
+    }
+    fn tick(&self) -> f64 {
+        self.1.tick()
+    }
+    async fn checkpoint(&self) -> Result<(), Fault> {
+        self.0.get().checked_sub(1).map(|left| self.0.set(left)).ok_or(Fault::Stopped)
+    }
+    async fn nap(&self) {}
+}
+
+#[test]
+fn a_long_run_is_cut_into_submits_and_can_stop_between_them() {
+    let (gpu, host) = (open_gpu(), NativeHost::default());
+    let mut case = block_on(Case::new(Op::Matmul.problem(512), 6, &host)).unwrap();
+    let kernel = Kernel::Matmul(MatmulKernel::Registers4);
+    let mut loaded = block_on(Loaded::new(&gpu, kernel, &case.problem, &case.inputs, &host)).unwrap();
+    assert_eq!(block_on(loaded.run(1, &StopsAfter(Cell::new(0), NativeHost::default()))), Err(Fault::Stopped));
+    block_on(loaded.read(&mut case.output, &host)).unwrap();
+    assert!(case.output[0] != 0.0 && case.output[512 * 512 - 1] == 0.0);
+    assert_eq!(block_on(verify(&mut case, &mut loaded, &host)), Ok(()));
+}
+
+#[test]
+fn a_destroyed_device_gives_a_fault_and_no_time() {
+    let (gpu, host) = (open_gpu(), NativeHost::default());
+    let mut case = block_on(Case::new(Op::Matmul.problem(16), 7, &host)).unwrap();
+    let kernel = Kernel::Matmul(MatmulKernel::Naive);
+    let mut loaded = block_on(Loaded::new(&gpu, kernel, &case.problem, &case.inputs, &host)).unwrap();
+    gpu.device().destroy();
+    assert!(matches!(block_on(measure(&mut case, &mut loaded, &host)), Err(Fault::Lost { destroyed: true, .. })));
+    assert!(gpu.is_lost());
+}

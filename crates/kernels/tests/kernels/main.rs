@@ -1,0 +1,8 @@
+//! Every kernel on both devices against the f64 reference. The GPU is whichever adapter wgpu
+//! finds, which may be a software one.
+
+mod attention;
+mod devices;
+mod gpu;
+mod harness;
+mod matmul;
