@@ -1,0 +1,59 @@
+//! `article.json`: the prose, and the order of the figures.
+
+use serde::Deserialize;
+
+use crate::file::{Checker, Version};
+use crate::{ContentError, Text};
+
+/// The prose, and the order of the figures.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Article {
+    #[serde(rename = "version")]
+    _version: Version,
+    /// The language of all the content, as a tag such as `en`.
+    pub language: String,
+    /// The page's title.
+    pub title: Text,
+    /// The sentence under the title.
+    pub summary: Text,
+    /// What follows, in reading order.
+    pub blocks: Vec<Block>,
+}
+
+/// One part of the article.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Block {
+    /// A section's heading.
+    Heading(Text),
+    /// A paragraph.
+    Paragraph(Text),
+    /// A paragraph set apart as the thing to remember.
+    Insight(Text),
+    /// The figure with this id.
+    Figure(String),
+}
+
+impl Article {
+    pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
+        let values = checker.vocabulary.prose_values;
+        checker.text("title", &self.title, values)?;
+        checker.text("summary", &self.summary, values)?;
+        let mut shown = Vec::new();
+        for (index, block) in self.blocks.iter().enumerate() {
+            let place = format!("blocks[{index}]");
+            match block {
+                Block::Heading(text) | Block::Paragraph(text) | Block::Insight(text) => {
+                    checker.text(&place, text, values)?
+                }
+                Block::Figure(id) => {
+                    checker.known(&place, "figure", id, checker.vocabulary.figures)?;
+                    checker.require(!shown.contains(&id), &place, &format!("the figure `{id}` appears twice"))?;
+                    shown.push(id);
+                }
+            }
+        }
+        Ok(())
+    }
+}

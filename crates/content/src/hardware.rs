@@ -1,0 +1,139 @@
+//! `hardware.json`: chips, links, and the assumptions that estimates rest on.
+
+use serde::Deserialize;
+
+use crate::ContentError;
+use crate::file::{Checker, Version};
+
+/// Chips, links, and the assumptions that estimates rest on.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hardware {
+    #[serde(rename = "version")]
+    _version: Version,
+    /// Every chip that a reader can choose.
+    pub devices: Vec<Device>,
+    /// Connections between a CPU's memory and a GPU's.
+    pub links: Vec<Link>,
+    /// Figures that hold for all chips.
+    pub assumptions: Assumptions,
+}
+
+/// A number, and where it comes from.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub struct Fact {
+    /// The number, in the unit that its field names.
+    pub value: f64,
+    /// The id of its source. A number without one is shown as an assumption.
+    pub source: Option<String>,
+    /// How it follows from the source, or when it held.
+    pub note: Option<String>,
+}
+
+/// What sort of chip a device is.
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    /// A CPU.
+    Cpu,
+    /// A GPU with memory of its own.
+    Gpu,
+    /// The GPU of a chip whose CPU shares its memory, such as Apple's.
+    Soc,
+}
+
+/// A chip.
+#[derive(Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub struct Device {
+    /// Its name in links.
+    pub id: String,
+    /// Its name for people.
+    pub name: String,
+    /// What sort of chip it is.
+    pub kind: Kind,
+    /// Peak f32 arithmetic without matrix units, in TFLOP/s.
+    pub fp32_tflops: Fact,
+    /// Peak memory bandwidth, in GB/s.
+    pub bandwidth_gb_s: Fact,
+    /// What one costs, in US dollars.
+    pub price_usd: Option<Fact>,
+}
+
+/// A connection between memories.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Link {
+    /// Its name in the content.
+    pub id: String,
+    /// Its name for people.
+    pub name: String,
+    /// Bandwidth in one direction, in GB/s.
+    pub gb_s: Fact,
+}
+
+/// Figures that hold for all chips.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Assumptions {
+    /// The delay before a CPU's cores are all at work, in microseconds.
+    pub cpu_start_us: Fact,
+    /// The delay before a GPU starts a kernel, in microseconds.
+    pub gpu_launch_us: Fact,
+    /// A range covers either chip being this many times slower than its estimate.
+    pub slowdown: Fact,
+}
+
+impl Hardware {
+    /// The CPUs, or the GPUs, in the file's order.
+    pub fn of_kind(&self, cpu: bool) -> impl Iterator<Item = &Device> {
+        self.devices.iter().filter(move |device| (device.kind == Kind::Cpu) == cpu)
+    }
+
+    /// The device with this id.
+    pub fn device(&self, id: &str) -> Option<&Device> {
+        self.devices.iter().find(|device| device.id == id)
+    }
+
+    /// The link with this id.
+    pub fn link(&self, id: &str) -> Option<&Link> {
+        self.links.iter().find(|link| link.id == id)
+    }
+
+    pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
+        let fact = |place: String, fact: &Fact| {
+            checker.require(
+                (1e-6..=1e12).contains(&fact.value),
+                &place,
+                "the value must be between 0.000001 and 1e12",
+            )?;
+            fact.source.iter().try_for_each(|id| checker.source(&place, id))
+        };
+        let mut ids = Vec::new();
+        let mut id = |place: String, id: &String| {
+            let plain = !id.is_empty()
+                && id.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || b"-.".contains(&c));
+            checker.require(plain, &place, "an id is made of small letters, digits, dots and hyphens")?;
+            checker.require(!ids.contains(id), &place, &format!("the id `{id}` is used twice"))?;
+            ids.push(id.clone());
+            Ok(())
+        };
+        for (index, device) in self.devices.iter().enumerate() {
+            let place = |field: &str| format!("devices[{index}].{field}");
+            id(place("id"), &device.id)?;
+            fact(place("fp32_tflops"), &device.fp32_tflops)?;
+            fact(place("bandwidth_gb_s"), &device.bandwidth_gb_s)?;
+            device.price_usd.iter().try_for_each(|price| fact(place("price_usd"), price))?;
+        }
+        for (index, link) in self.links.iter().enumerate() {
+            id(format!("links[{index}].id"), &link.id)?;
+            fact(format!("links[{index}].gb_s"), &link.gb_s)?;
+        }
+        let Assumptions { cpu_start_us, gpu_launch_us, slowdown } = &self.assumptions;
+        fact("assumptions.cpu_start_us".into(), cpu_start_us)?;
+        fact("assumptions.gpu_launch_us".into(), gpu_launch_us)?;
+        fact("assumptions.slowdown".into(), slowdown)?;
+        checker.require(slowdown.value >= 1.0, "assumptions.slowdown", "the value must be at least 1")
+    }
+}

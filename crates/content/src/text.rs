@@ -1,0 +1,225 @@
+//! Text with `{placeholders}` and `[styled words](style)`. It never holds HTML.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+/// How a run of words looks, or where it leads.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Style {
+    /// Ordinary words.
+    #[default]
+    Plain,
+    /// `(cpu)`: the CPU's colour.
+    Cpu,
+    /// `(gpu)`: the GPU's colour.
+    Gpu,
+    /// `(strong)`: a term or a lead-in.
+    Strong,
+    /// `(code)`: a formula or a name from a program.
+    Code,
+    /// `(source:id)`: a link to a source.
+    Source(String),
+    /// `(#figure)` or `(https://…)`: any other link.
+    Link(String),
+}
+
+/// Which of the three kinds a number is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Mark {
+    /// Measured on the reader's machine.
+    Measured,
+    /// Published in the source with this id.
+    Published(String),
+    /// Computed by a formula.
+    Estimated,
+}
+
+/// What fills a placeholder. Its text is never read as markup.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Value {
+    /// The words or the number, for people.
+    pub text: String,
+    /// Which kind of number it is, if it is one.
+    pub mark: Option<Mark>,
+    /// For a headline result: its output name and its unrounded number, for programs.
+    pub output: Option<(&'static str, f64)>,
+}
+
+impl Value {
+    /// A number of the given kind.
+    pub fn marked(text: String, mark: Mark) -> Self {
+        Self { text, mark: Some(mark), output: None }
+    }
+}
+
+impl From<String> for Value {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        String::from(text).into()
+    }
+}
+
+impl From<Rich> for Value {
+    fn from(rich: Rich) -> Self {
+        rich.to_string().into()
+    }
+}
+
+/// A run of one style.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Span {
+    /// How it looks.
+    pub style: Style,
+    /// Its words and numbers, in order.
+    pub values: Vec<Value>,
+}
+
+/// A [`Text`] with its placeholders filled. Displaying it gives the plain words.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rich(pub Vec<Span>);
+
+impl Rich {
+    /// This, a space, and then `next`.
+    pub fn then(mut self, next: Rich) -> Self {
+        self.0.push(Span { style: Style::Plain, values: vec![" ".into()] });
+        self.0.extend(next.0);
+        self
+    }
+}
+
+impl fmt::Display for Rich {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().flat_map(|span| &span.values).try_for_each(|value| out.write_str(&value.text))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Piece {
+    Words(String),
+    Placeholder(String),
+}
+
+/// A sentence or a label as the content writes it.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(try_from = "String")]
+pub struct Text(Vec<(Style, Vec<Piece>)>);
+
+impl Text {
+    /// Fills each placeholder with what `value` gives for its name.
+    pub fn fill(&self, value: &dyn Fn(&str) -> Value) -> Rich {
+        let fill = |piece: &Piece| match piece {
+            Piece::Words(words) => words.as_str().into(),
+            Piece::Placeholder(name) => value(name),
+        };
+        Rich(
+            self.0
+                .iter()
+                .map(|(style, pieces)| Span { style: style.clone(), values: pieces.iter().map(fill).collect() })
+                .collect(),
+        )
+    }
+
+    /// The names of its placeholders.
+    pub fn placeholders(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|(_, pieces)| pieces).filter_map(|piece| match piece {
+            Piece::Placeholder(name) => Some(name.as_str()),
+            Piece::Words(_) => None,
+        })
+    }
+
+    pub(crate) fn styles(&self) -> impl Iterator<Item = &Style> {
+        self.0.iter().map(|(style, _)| style)
+    }
+}
+
+impl TryFrom<String> for Text {
+    type Error = String;
+
+    fn try_from(source: String) -> Result<Self, String> {
+        let (mut spans, mut rest) = (Vec::new(), source.as_str());
+        while let Some((before, after)) = rest.split_once("](") {
+            let (plain, words) = before.rsplit_once('[').ok_or("`](` has no `[` before it")?;
+            let (style, after) = after.split_once(')').ok_or_else(|| format!("`[{words}](` has no `)` after it"))?;
+            spans.extend([(Style::Plain, pieces(plain)?), (parse_style(style)?, pieces(words)?)]);
+            rest = after;
+        }
+        spans.push((Style::Plain, pieces(rest)?));
+        spans.retain(|(_, pieces)| !pieces.is_empty());
+        Ok(Self(spans))
+    }
+}
+
+fn pieces(mut rest: &str) -> Result<Vec<Piece>, String> {
+    let mut pieces = Vec::new();
+    while let Some((words, after)) = rest.split_once('{') {
+        pieces.push(Piece::Words(words.into()));
+        if let Some(after) = after.strip_prefix('{') {
+            pieces.push(Piece::Words("{".into()));
+            rest = after;
+        } else {
+            let (name, after) = after.split_once('}').ok_or("a `{` has no `}`; write `{{` for the character itself")?;
+            pieces.push(Piece::Placeholder(name.trim().into()));
+            rest = after;
+        }
+    }
+    pieces.push(Piece::Words(rest.into()));
+    pieces.retain(|piece| !matches!(piece, Piece::Words(words) if words.is_empty()));
+    Ok(pieces)
+}
+
+fn parse_style(style: &str) -> Result<Style, String> {
+    Ok(match (style, style.strip_prefix("source:")) {
+        ("cpu", _) => Style::Cpu,
+        ("gpu", _) => Style::Gpu,
+        ("strong", _) => Style::Strong,
+        ("code", _) => Style::Code,
+        (_, Some(id)) => Style::Source(id.into()),
+        _ if style.starts_with('#') || is_web_address(style) => Style::Link(style.into()),
+        _ => {
+            return Err(format!(
+                "unknown style `{style}` (known: cpu, gpu, strong, code, source:ID, #FIGURE, https://…)"
+            ));
+        }
+    })
+}
+
+pub fn is_web_address(address: &str) -> bool {
+    address.starts_with("https://") || address.starts_with("http://")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(source: &str) -> Result<Text, String> {
+        Text::try_from(source.to_string())
+    }
+
+    #[test]
+    fn placeholders_fill_inside_styles() {
+        let rich = text("It is [{ratio} faster](gpu).").unwrap().fill(&|_| "26×".into());
+        assert_eq!(rich.to_string(), "It is 26× faster.");
+        assert_eq!(rich.0[1], Span { style: Style::Gpu, values: vec!["26×".into(), " faster".into()] });
+    }
+
+    #[test]
+    fn values_and_stray_brackets_stay_text() {
+        let rich = text("a[0] {{x} <b>{name}</b> [it](cpu)").unwrap().fill(&|_| "[y](gpu) {z}".into());
+        assert_eq!(rich.to_string(), "a[0] {x} <b>[y](gpu) {z}</b> it");
+        assert_eq!(rich.0.len(), 2);
+    }
+
+    #[test]
+    fn broken_markup_names_its_cause() {
+        assert!(text("{ratio").unwrap_err().contains("has no `}`"));
+        assert!(text("[x](cpu").unwrap_err().contains("has no `)`"));
+        assert!(text("x](cpu)").unwrap_err().contains("has no `[`"));
+        assert!(text("[x](javascript:go)").unwrap_err().contains("unknown style `javascript:go`"));
+    }
+}

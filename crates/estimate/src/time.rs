@@ -1,0 +1,93 @@
+//! How long a job takes on a chip.
+
+use content::{Assumptions, Content, Device, Kind, Link};
+
+use crate::Heat;
+
+/// The size of a job.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Work {
+    /// Its arithmetic, with a multiply-add as 2 FLOP.
+    pub flop: f64,
+    /// Its inputs and its output, each of which must cross the memory bus once.
+    pub bytes: f64,
+}
+
+/// An estimated time, in its three parts. All are seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Time {
+    /// The fixed delay before work starts.
+    pub delay: f64,
+    /// The arithmetic, at the chip's f32 peak.
+    pub arithmetic: f64,
+    /// The memory traffic, at the chip's peak bandwidth.
+    pub memory: f64,
+}
+
+impl Time {
+    /// The estimate for `work` whose data is in the memory of `device` already.
+    pub fn of(work: Work, device: &Device, assumptions: &Assumptions) -> Self {
+        let delay = if device.kind == Kind::Cpu { &assumptions.cpu_start_us } else { &assumptions.gpu_launch_us };
+        Self {
+            delay: delay.value / 1e6,
+            arithmetic: work.flop / (device.fp32_tflops.value * 1e12),
+            memory: work.bytes / (device.bandwidth_gb_s.value * 1e9),
+        }
+    }
+
+    /// The whole time. Arithmetic and memory traffic overlap, so only the slower counts.
+    pub fn seconds(self) -> f64 {
+        self.delay + self.arithmetic.max(self.memory)
+    }
+}
+
+/// A CPU and a GPU, and the link between their memories.
+#[derive(Clone, Copy)]
+pub struct Matchup<'a> {
+    /// The CPU.
+    pub cpu: &'a Device,
+    /// The GPU.
+    pub gpu: &'a Device,
+    /// What copies cross, unless the two share their memory.
+    pub link: Option<&'a Link>,
+    /// The delays and the range.
+    pub assumptions: &'a Assumptions,
+}
+
+impl<'a> Matchup<'a> {
+    /// The chips with these ids, over the race's link.
+    pub fn new(content: &'a Content, cpu: &str, gpu: &str) -> Option<Self> {
+        let hardware = &content.hardware;
+        let (cpu, gpu) = (hardware.device(cpu)?, hardware.device(gpu)?);
+        let link = hardware.link(&content.race.link).filter(|_| gpu.kind != Kind::Soc);
+        Some(Self { cpu, gpu, link, assumptions: &hardware.assumptions })
+    }
+
+    /// The CPU's time.
+    pub fn cpu_time(&self, work: Work) -> Time {
+        Time::of(work, self.cpu, self.assumptions)
+    }
+
+    /// The GPU's time, on data that is there already.
+    pub fn gpu_time(&self, work: Work) -> Time {
+        Time::of(work, self.gpu, self.assumptions)
+    }
+
+    /// Both chips' times for `work`, which is the job at `size`.
+    pub fn heat(&self, size: f64, work: Work) -> Heat {
+        Heat { size, cpu: self.cpu_time(work).seconds(), gpu: self.gpu_time(work).seconds() }
+    }
+
+    /// The arithmetic that the CPU gets through before the GPU has started.
+    pub fn head_start_flop(&self) -> f64 {
+        let microseconds = self.assumptions.gpu_launch_us.value - self.assumptions.cpu_start_us.value;
+        microseconds.max(0.0) * self.cpu.fp32_tflops.value * 1e6
+    }
+
+    /// Seconds to copy the inputs to the GPU and the output back: a launch each way, and the bytes.
+    /// Within shared memory, a copy reads each byte and writes it again.
+    pub fn copy_seconds(&self, work: Work) -> f64 {
+        let gb_s = self.link.map_or(self.gpu.bandwidth_gb_s.value / 2.0, |link| link.gb_s.value);
+        2.0 * self.assumptions.gpu_launch_us.value / 1e6 + work.bytes / (gb_s * 1e9)
+    }
+}

@@ -1,0 +1,106 @@
+//! Reads numbers as people type them.
+
+/// Why text is not the whole number that was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberError {
+    /// It is not a number at all.
+    NotANumber,
+    /// Its one separator could mark thousands or decimals, as in `2.000` or `1,500k`.
+    Ambiguous,
+    /// It has a fraction.
+    NotWhole,
+}
+
+/// Reads a whole number such as `1024`, `1,024`, `1 024`, `1.024e3`, `2k` or `1,5 B`.
+pub fn read_whole(text: &str) -> Result<f64, NumberError> {
+    let text = text.trim().to_lowercase().replace('−', "-");
+    let (digits, exponent) = match text.split_once('e') {
+        Some((digits, exponent)) => (digits, exponent.parse::<i16>().map_err(|_| NumberError::NotANumber)?),
+        None => [('k', 3), ('m', 6), ('b', 9), ('t', 12)]
+            .into_iter()
+            .find_map(|(suffix, exponent)| Some((text.strip_suffix(suffix)?.trim_end(), exponent)))
+            .unwrap_or((&text, 0)),
+    };
+    let unsigned = digits.strip_prefix(['-', '+']).unwrap_or(digits);
+    let (whole, fraction) = split_decimal(unsigned, exponent != 0)?;
+    let number: f64 = format!("{whole}.{fraction}e{exponent}").parse().map_err(|_| NumberError::NotANumber)?;
+    if !number.is_finite() {
+        Err(NumberError::NotANumber)
+    } else if number.fract() != 0.0 {
+        Err(NumberError::NotWhole)
+    } else {
+        Ok(if digits.starts_with('-') { -number } else { number })
+    }
+}
+
+/// The digits before the decimal mark and after it. `scaled` says that an exponent or a suffix follows.
+fn split_decimal(text: &str, scaled: bool) -> Result<(String, &str), NumberError> {
+    let all_digits = |text: &str| text.bytes().all(|c| c.is_ascii_digit());
+    let ungrouped = |text: &str| {
+        let Some(mark) = text.chars().find(|c| !c.is_ascii_digit()) else { return Some(text.to_string()) };
+        let groups: Vec<&str> = text.split(mark).collect();
+        let grouped = (mark.is_whitespace() || ",._'’".contains(mark))
+            && (1..=3).contains(&groups[0].len())
+            && !groups[0].starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3 && all_digits(group));
+        grouped.then(|| groups.concat())
+    };
+    let as_decimal = text.rfind(['.', ',']).and_then(|at| {
+        let (whole, mark, fraction) = (&text[..at], &text[at..=at], &text[at + 1..]);
+        Some((ungrouped(whole).filter(|_| !whole.contains(mark) && all_digits(fraction))?, fraction))
+    });
+    match (ungrouped(text), as_decimal) {
+        // The page writes 1,024 and 1.024k, so those two read as it means them.
+        (Some(whole), Some(_)) if text.contains(',') && !scaled => Ok((whole, "")),
+        (Some(_), Some(decimal)) if text.contains('.') && scaled => Ok(decimal),
+        (Some(_), Some(_)) => Err(NumberError::Ambiguous),
+        (Some(whole), None) => Ok((whole, "")),
+        (None, decimal) => decimal.ok_or(NumberError::NotANumber),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::NumberError::*;
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_number() {
+        let spellings = ["1024", " 1024\t", "1,024", "1 024", "1\u{a0}024", "1\u{202f}024", "1'024", "1_024", "+1024"];
+        for text in
+            spellings.into_iter().chain(["1024.0", "1024,00", "1,024.0", "1.024,0", "1.024e3", "1.024K", "01024"])
+        {
+            assert_eq!(read_whole(text), Ok(1024.0), "{text}");
+        }
+        for text in
+            ["1.5B", "1.5 b", "1,5B", "1500M", "1.5e9", "1.5E+09", "1,500,000,000", "1.500.000.000", "1 500 000 000"]
+        {
+            assert_eq!(read_whole(text), Ok(1.5e9), "{text}");
+        }
+        assert_eq!(read_whole("−5"), Ok(-5.0));
+    }
+
+    #[test]
+    fn what_is_refused_and_why() {
+        for text in
+            ["", "k", ".", "abc", "NaN", "inf", "1e999", "1e", "12 34", "1,23,456", "0x10", "--1", "1x024", "<b>"]
+        {
+            assert_eq!(read_whole(text), Err(NotANumber), "{text}");
+        }
+        assert_eq!(["2.000", "1.024", "1,500k"].map(read_whole), [Err(Ambiguous); 3]);
+        assert_eq!(["2.5", "2,5", "0,500", "1e-1"].map(read_whole), [Err(NotWhole); 4]);
+    }
+
+    #[test]
+    fn what_the_page_writes_reads_back_and_noise_never_panics() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let alphabet: Vec<char> = "0123456789.,ek -’é".chars().collect();
+        for _ in 0..5000 {
+            let digits = rng.u32(1..15);
+            let number = rng.u64(..10_u64.pow(digits)) as f64;
+            assert_eq!(read_whole(&crate::human::count(number)), Ok(number));
+            let noise: String = (0..rng.usize(..8)).map(|_| alphabet[rng.usize(..alphabet.len())]).collect();
+            assert!(read_whole(&noise).map_or(true, f64::is_finite), "{noise}");
+        }
+    }
+}
