@@ -1,0 +1,87 @@
+//! Finds or installs what the tests need: Chromium, a Vulkan driver, Node.js and the npm packages.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::process::{output, program, run};
+use crate::toolchain::version_in;
+
+/// Where the release build for the browser tests and the benchmark goes.
+pub const SITE: &str = "target/site";
+/// The oldest Node.js that the packages run on.
+const NODE: [u32; 2] = [20, 19];
+
+const CHROMIUMS: [&str; 7] = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+];
+
+/// The browser that `CHROMIUM` names, or one that is installed, or Debian's.
+pub fn chromium() -> Result<PathBuf> {
+    if let Some(named) = env::var_os("CHROMIUM") {
+        return which::which(&named)
+            .with_context(|| format!("CHROMIUM is {}, which is not a program", named.display()));
+    }
+    let find = || CHROMIUMS.into_iter().find_map(|name| which::which(name).ok());
+    find().or_else(|| apt_install(&["chromium"]).then(find)?).context(
+        "Chromium is missing. Install it (on Debian: `sudo apt-get install chromium`), or set CHROMIUM to the path of Chromium or Chrome",
+    )
+}
+
+/// On Linux, makes sure that the native tests have an adapter, even with no GPU. Elsewhere the system has one.
+pub fn vulkan_driver() -> Result<()> {
+    let has_lavapipe = || {
+        let drivers =
+            ["/usr/share/vulkan/icd.d", "/etc/vulkan/icd.d"].into_iter().flat_map(fs::read_dir).flatten().flatten();
+        drivers.into_iter().any(|driver| driver.file_name().to_string_lossy().starts_with("lvp"))
+    };
+    let chosen = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES", "WGPU_BACKEND"].iter().any(|name| env::var_os(name).is_some());
+    ensure!(
+        !cfg!(target_os = "linux") || chosen || has_lavapipe() || apt_install(&["mesa-vulkan-drivers", "libvulkan1"]),
+        "a software Vulkan driver is missing. Install Mesa's lavapipe (on Debian: `sudo apt-get install mesa-vulkan-drivers libvulkan1`), \
+         or set WGPU_BACKEND=vulkan to test on the driver that you have"
+    );
+    Ok(())
+}
+
+/// Installs the npm packages of `folder`, unless they were installed from this very lock file.
+pub fn install_packages(folder: &Path) -> Result<()> {
+    let node = output(Command::new("node").arg("--version")).map(|printed| version_in(&printed));
+    let has_node = program("npm").is_ok() && node.is_some_and(|version| version[..] >= NODE[..]);
+    ensure!(has_node, "Node.js {}.{} or later is missing. Install it, with npm, from nodejs.org", NODE[0], NODE[1]);
+    let (lock, stamp) = (fs::read(folder.join("package-lock.json"))?, folder.join("node_modules/.installed-lock"));
+    if fs::read(&stamp).ok().as_ref() != Some(&lock) {
+        run(program("npm")?.args(["ci", "--ignore-scripts"]).current_dir(folder))?;
+        fs::write(stamp, lock)?;
+    }
+    Ok(())
+}
+
+/// Installs Debian packages where that needs no password, and says whether it did.
+fn apt_install(packages: &[&str]) -> bool {
+    let is_root = output(Command::new("id").arg("-u")).as_deref() == Some("0");
+    let apt = |arguments: &[&str]| {
+        let mut command = Command::new(if is_root { "env" } else { "sudo" });
+        command.args((!is_root).then_some("--non-interactive")).args([
+            "DEBIAN_FRONTEND=noninteractive",
+            "apt-get",
+            "--quiet",
+            "--yes",
+        ]);
+        run(command.args(arguments)).is_ok()
+    };
+    if program("apt-get").is_err() {
+        return false;
+    }
+    // One stale package source fails an update, and need not fail the install.
+    apt(&["update"]);
+    apt(&[&["install"], packages].concat())
+}

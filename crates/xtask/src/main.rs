@@ -1,0 +1,113 @@
+//! The project's chores: `cargo xtask serve`, `test`, `dist` and `bench`.
+
+mod browser;
+mod process;
+mod toolchain;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Result, bail};
+
+use process::run;
+use toolchain::{Toolchain, WASM};
+
+const USAGE: &str = "\
+Usage: cargo xtask COMMAND
+
+  serve [OPTIONS]   Serve the page on loopback, and rebuild it on every edit. Options go to
+                    `trunk serve`, such as --port 8000 or --open.
+  test [OPTIONS]    Run the lints, the native tests and the browser tests. Options go to
+                    `playwright test`, and skip the rest.
+  dist              Write the static site to dist/.
+  bench [NAME...]   Time the kernels in Chromium beside their peers. Names choose the parts:
+                    cpu, gpu, page.
+
+Each installs what it lacks. See docs/development.md.";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    match dispatch(&arguments) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(arguments: &[String]) -> Result<()> {
+    // `cargo run` sets this each time, so it stays right when a built checkout is moved.
+    let xtask = env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
+    env::set_current_dir(xtask.join("../.."))?;
+    match arguments.split_first().map(|(command, rest)| (command.as_str(), rest)) {
+        Some(("serve", options)) => {
+            process::hand_over(trunk(&Toolchain::install()?, "serve", "target/serve")?.args(options))
+        }
+        Some(("test", options)) => test(options),
+        Some(("dist", [])) => run(&mut trunk(&Toolchain::install()?, "build", "dist")?),
+        Some(("bench", parts)) => bench(parts),
+        None | Some(("help" | "--help" | "-h", _)) => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        Some(_) => bail!("`{}` is not a command\n\n{USAGE}", arguments.join(" ")),
+    }
+}
+
+/// A release build by Trunk, with the tools that are at hand, into `folder`. Trunk empties that folder.
+fn trunk(toolchain: &Toolchain, action: &str, folder: &str) -> Result<Command> {
+    std::fs::create_dir_all(folder)?;
+    let mut command = toolchain.command("trunk")?;
+    // Trunk takes NO_COLOR as a flag of its own, and refuses the usual value of 1.
+    if env::var_os("NO_COLOR").is_some() {
+        command.env("NO_COLOR", "true");
+    }
+    command.args([action, "--release", "--offline", "--skip-version-check", "--dist", folder]);
+    Ok(command)
+}
+
+fn test(options: &[String]) -> Result<()> {
+    let toolchain = Toolchain::install()?;
+    let chromium = browser::chromium()?;
+    browser::install_packages(Path::new("."))?;
+    if options.is_empty() {
+        browser::vulkan_driver()?;
+        toolchain::components()?;
+        let deny_warnings = ["--", "--deny", "warnings"];
+        run(process::cargo()?.args(["fmt", "--all", "--check"]))?;
+        run(process::cargo()?.args(["clippy", "--locked", "--workspace", "--all-targets"]).args(deny_warnings))?;
+        let clippy_wasm = ["clippy", "--locked", "--target", WASM];
+        run(toolchain
+            .command("cargo")?
+            .args(clippy_wasm)
+            .args(["--workspace", "--exclude", "xtask"])
+            .args(deny_warnings))?;
+        // The kernels' SIMD code exists only under these flags.
+        let simd = "-Ctarget-feature=+simd128,+relaxed-simd";
+        let worker = ["--package", "worker", "--target-dir", "target/simd"];
+        run(toolchain
+            .command("cargo")?
+            .env("CARGO_ENCODED_RUSTFLAGS", simd)
+            .args(clippy_wasm)
+            .args(worker)
+            .args(deny_warnings))?;
+        run(process::program("npm")?.args(["run", "--silent", "lint"]))?;
+        run(process::cargo()?.args(["test", "--locked", "--workspace"]))?;
+    }
+    run(&mut trunk(&toolchain, "build", browser::SITE)?)?;
+    run(process::program("npm")?
+        .args(["exec", "--no", "--", "playwright", "test"])
+        .args(options)
+        .env("CHROMIUM", chromium))
+}
+
+fn bench(parts: &[String]) -> Result<()> {
+    let toolchain = Toolchain::install()?;
+    let chromium = browser::chromium()?;
+    browser::install_packages(Path::new("."))?;
+    browser::install_packages(Path::new("benches"))?;
+    run(&mut trunk(&toolchain, "build", browser::SITE)?)?;
+    run(process::program("node")?.arg("benches/run.js").args(parts).env("CHROMIUM", chromium))
+}

@@ -1,0 +1,44 @@
+//! The registry of figures. Adding a figure is one module and one entry here.
+
+pub mod race;
+mod scene;
+mod state;
+
+pub use scene::{Figure, Parts, Scene};
+pub use state::{State, describe};
+
+static FIGURES: [Figure; 1] = [race::FIGURE];
+
+/// The ids of all figures.
+pub fn ids() -> Vec<&'static str> {
+    FIGURES.iter().map(|figure| figure.id).collect()
+}
+
+/// The figure with this id.
+pub fn find(id: &str) -> Option<&'static Figure> {
+    FIGURES.iter().find(|figure| figure.id == id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_scene_keeps_the_contract() {
+        for (figure, scene) in FIGURES.iter().flat_map(|figure| figure.scenes.iter().map(move |scene| (figure, scene)))
+        {
+            assert!(!scene.steps.is_empty() && !(scene.question)().to_string().is_empty());
+            let keys = figure.keys(scene);
+            for key in &keys {
+                assert_eq!(key.read(&key.default).as_ref(), Ok(&key.default), "{}: {}", figure.id, key.name);
+                assert_eq!(
+                    keys.iter().filter(|other| other.name == key.name).count(),
+                    1,
+                    "{}: {}",
+                    figure.id,
+                    key.name
+                );
+            }
+        }
+    }
+}

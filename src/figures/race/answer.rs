@@ -1,0 +1,103 @@
+//! The verdict as a sentence.
+
+use content::{Mark, Rich, Value};
+use estimate::{Lead, Verdict};
+use formats::human;
+use kernels::Op;
+
+use super::curves::{Contest, Curves};
+use super::text;
+
+/// From this size on, the sentence says "big" in place of the number.
+const BIG: f64 = 1024.0;
+/// A lead of less than this would read "1.0× faster".
+const LEVEL: f64 = 1.05;
+
+/// A crossover lies between two sizes, so two digits are all that it has.
+pub fn crossover_text(size: f64) -> String {
+    human::count(human::round(size, 2))
+}
+
+/// How many times faster the winner is.
+pub fn lead_text(verdict: &Verdict) -> String {
+    human::ratio(verdict.last.speedup().max(1.0 / verdict.last.speedup()))
+}
+
+pub fn answer(curves: &Curves) -> Rich {
+    let contest = curves.main();
+    let Some(verdict) = contest.verdict() else { return lone_device(curves.op, contest) };
+    let number = |text: String, name: &'static str, value: f64| Value {
+        output: (contest.mark == Mark::Measured).then_some((name, value)),
+        ..Value::marked(text, contest.mark.clone())
+    };
+    let (gpu, size, speedup) = (contest.subject.as_str(), human::count(verdict.last.size), verdict.last.speedup());
+    let ratio = number(lead_text(&verdict), "speedup", speedup);
+    let place = match curves.op {
+        _ if verdict.last.size < BIG => text().at_size(&*size),
+        Op::Matmul => text().on_big_matrices(),
+        Op::Attention => text().on_long_texts(),
+    };
+    let one_size = contest.heats(&contest.gpu).len() == 1;
+    match verdict.lead {
+        _ if one_size && (1.0 / LEVEL..LEVEL).contains(&speedup) => text().level_at(gpu, size),
+        Lead::GpuAlways(_) if one_size => text().gpu_wins_at(gpu, ratio, size),
+        Lead::CpuAlways if one_size => text().cpu_wins_at(gpu, ratio, size),
+        Lead::GpuFrom(at) => text().gpu_overtakes(gpu, ratio, place, number(crossover_text(at), "crossover-size", at)),
+        Lead::GpuAlways(smallest) => text().gpu_always_wins(gpu, ratio, place, human::count(smallest)),
+        Lead::CpuAlways => text().gpu_never_wins(gpu, ratio, size),
+        Lead::CpuInTheEnd => text().gpu_falls_behind(gpu, ratio, size),
+    }
+}
+
+fn lone_device(op: Op, contest: &Contest) -> Rich {
+    let (cpu, gpu) = (contest.headline(&contest.cpu), contest.headline(&contest.gpu));
+    let Some(sample) = cpu.or(gpu) else { return Rich::default() };
+    let (rate, size) = (Value::marked(human::rate(sample.rate(op)), Mark::Measured), human::count(sample.size as f64));
+    if cpu.is_some() { text().cpu_alone(rate, size) } else { text().gpu_alone(&*contest.subject, rate, size) }
+}
+
+#[cfg(test)]
+mod tests {
+    use kernels::measure::Timing;
+
+    use super::*;
+    use crate::figures::race::{chips, default_chips};
+    use crate::lab::results::{CpuResult, GpuResult, Machine, Point};
+
+    /// The answer when the CPU takes a second at each size, and the GPU these seconds.
+    fn measured(gpu_seconds: &[Option<f64>], size: Option<usize>) -> String {
+        let timing = |seconds| Timing::new(vec![seconds]).unwrap();
+        let point = |gpu: &Option<f64>| Point {
+            cpu: Some(CpuResult { timing: timing(1.0), kernel: "", workers: 1 }),
+            gpu: gpu.map(|seconds| GpuResult { timing: timing(seconds), with_copies: timing(9.0), kernel: "" }),
+        };
+        let points: Vec<_> = [64, 256, 1024].into_iter().zip(gpu_seconds.iter().map(point)).collect();
+        answer(&Curves::new(Op::Matmul, default_chips(), &points, &Machine::default(), size)).to_string()
+    }
+
+    #[test]
+    fn the_sentence_is_true_however_the_race_went() {
+        let overtakes = [Some(2.0), Some(0.5), Some(0.05)];
+        assert_eq!(measured(&overtakes, None), "Your GPU is 20× faster on big matrices, and loses below 130.");
+        assert_eq!(measured(&overtakes, Some(64)), "Your GPU loses at size 64: the CPU is 2.0× faster.");
+        assert_eq!(measured(&overtakes, Some(256)), "Your GPU is 2.0× faster than the CPU at size 256.");
+        assert_eq!(
+            measured(&[Some(0.5), Some(0.25), None], None),
+            "Your GPU is 4.0× faster at size 256, and wins even at size 64."
+        );
+        assert_eq!(measured(&[Some(9.0), Some(3.0)], None), "Your GPU never wins: the CPU is 3.0× faster at size 256.");
+        assert_eq!(
+            measured(&[Some(0.5), Some(3.0)], None),
+            "Your GPU leads for a while, but the CPU is 3.0× faster at size 256."
+        );
+        assert_eq!(measured(&[Some(1.02)], None), "Your GPU and the CPU are about level at size 64.");
+        assert_eq!(measured(&[None; 3], None), "Your CPU reached 2.1\u{a0}GFLOP/s at size 1,024. No GPU was measured.");
+    }
+
+    #[test]
+    fn before_a_run_the_answer_is_the_estimate() {
+        assert_eq!(measured(&[], None), "The H100 is 26× faster on big matrices, and loses below 230.");
+        let outclassed = Curves::new(Op::Matmul, chips("epyc-9554", "gtx-580"), &[], &Machine::default(), None);
+        assert_eq!(answer(&outclassed).to_string(), "The GTX 580 never wins: the CPU is 4.0× faster at size 8,192.");
+    }
+}

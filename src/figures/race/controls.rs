@@ -1,0 +1,76 @@
+//! Run and Stop, the operation, the size, and the reader's guess.
+
+use content::Rich;
+use formats::human;
+use kernels::Op;
+use leptos::prelude::*;
+
+use super::{chosen_op, text};
+use crate::figures::State;
+use crate::lab::race;
+use crate::lab::results::results;
+use crate::ui::chart::Plot;
+use crate::ui::{choice, number_field, rich};
+
+/// Where the guess starts: the middle of the sweep, which gives nothing away.
+const FIRST_GUESS: &str = "180";
+/// Positions of the guess for each doubling of the size.
+const GUESSES_PER_OCTAVE: f64 = 4.0;
+
+pub fn controls(state: State, size_problem: RwSignal<Option<(String, Rich)>>) -> AnyView {
+    let busy = Memo::new(|_| results().progress.read().is_some());
+    let run_or_stop = move |_| {
+        if busy.get_untracked() {
+            race::stop();
+        } else if size_problem.read_untracked().is_none() {
+            untrack(|| race::start(chosen_op(state), state.whole("size")));
+        }
+    };
+    let operations = vec![(Op::Matmul.name(), text().matmul()), (Op::Attention.name(), text().attention())];
+    let guessing = move || state.whole("guess").is_some();
+    view! {
+        // One button for both, so that the keyboard's focus stays on it.
+        <button class="pill primary run" class:busy=busy on:click=run_or_stop>
+            {move || rich(if busy.get() { text().stop() } else { text().run() })}
+        </button>
+        {choice(state, "op", text().operation(), operations)}
+        {number_field(state, "size", (text().size(), text().all_sizes()), size_problem)}
+        <button
+            class="pill"
+            aria-pressed=move || guessing().to_string()
+            on:click=move |_| state.set("guess", if untrack(guessing) { "" } else { FIRST_GUESS })
+        >
+            {rich(text().guess())}
+        </button>
+    }
+    .into_any()
+}
+
+/// A handle that slides along the chart's own axis.
+pub fn guess_slider(state: State, plot: Memo<Plot>, running: Memo<bool>) -> AnyView {
+    let shown = Memo::new(move |_| state.whole("guess").is_some() && !running.get() && state.get("controls") != "0");
+    let guess = move || state.whole("guess").unwrap_or(1) as f64;
+    let position = |size: f64| (size.log2() * GUESSES_PER_OCTAVE).round();
+    let slide = move |event: leptos::ev::Event| {
+        if let Ok(position) = event_target_value(&event).parse::<f64>() {
+            let (smallest, largest) = plot.read_untracked().x.range;
+            let size = human::round((position / GUESSES_PER_OCTAVE).exp2(), 2).round().clamp(smallest, largest);
+            state.set("guess", &size.to_string());
+        }
+    };
+    let slider = move || {
+        view! {
+            <input
+                class="guess"
+                type="range"
+                aria-label=text().guess_slider().to_string()
+                aria-valuetext=move || human::count(guess())
+                min=move || position(plot.read().x.range.0)
+                max=move || position(plot.read().x.range.1)
+                prop:value=move || position(guess())
+                on:input=slide
+            />
+        }
+    };
+    (move || shown.get().then(slider)).into_any()
+}

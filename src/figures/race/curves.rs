@@ -1,0 +1,144 @@
+//! The race's numbers in one form, whether they were measured or estimated.
+
+use content::Mark;
+use estimate::{Heat, Matchup, Verdict};
+use kernels::Op;
+use kernels::measure::Timing;
+use kernels::measure::sweep::SIZES;
+
+use super::{LARGEST_ESTIMATE, text, work};
+use crate::lab::results::{Machine, Point};
+
+/// Sizes at which an estimate is drawn, for each doubling.
+const ESTIMATES_PER_OCTAVE: u32 = 16;
+
+/// The seconds of one run at one size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    pub size: usize,
+    pub seconds: f64,
+    /// The quickest and the slowest of a measurement's samples.
+    pub spread: Option<(f64, f64)>,
+}
+
+/// Two chips' times, each in order of size.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contest {
+    pub mark: Mark,
+    pub cpu_name: String,
+    pub gpu_name: String,
+    /// The GPU as the subject of a sentence.
+    pub subject: String,
+    pub cpu: Vec<Sample>,
+    pub gpu: Vec<Sample>,
+    pub with_copies: Vec<Sample>,
+    /// The one size that the reader asked about, if there are times for it.
+    pub only: Option<usize>,
+}
+
+/// What the figure has to show. It always has at least one of the two contests.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curves {
+    pub op: Op,
+    pub measured: Option<Contest>,
+    /// Shown before a run, and beside the CPU of a reader who has no GPU.
+    pub estimated: Option<Contest>,
+}
+
+impl Curves {
+    pub fn new(op: Op, chips: Matchup, points: &[(usize, Point)], machine: &Machine, size: Option<usize>) -> Self {
+        let no_gpu = matches!(machine.adapter, Some(Err(_))) && points.iter().all(|(_, point)| point.gpu.is_none());
+        Self {
+            op,
+            measured: (!points.is_empty()).then(|| Contest::measured(points, machine, size)),
+            estimated: (points.is_empty() || no_gpu).then(|| Contest::estimated(op, chips, size)),
+        }
+    }
+
+    /// The contest that the answer speaks of.
+    pub fn main(&self) -> &Contest {
+        self.measured.as_ref().or(self.estimated.as_ref()).expect("there is an estimate until there is a measurement")
+    }
+}
+
+impl Contest {
+    pub fn estimated(op: Op, chips: Matchup, only: Option<usize>) -> Self {
+        let smallest = only.unwrap_or(usize::MAX).min(SIZES[0]);
+        let steps = (0..=ESTIMATES_PER_OCTAVE * LARGEST_ESTIMATE.ilog2())
+            .map(|step| f64::from(step) / f64::from(ESTIMATES_PER_OCTAVE));
+        let mut sizes: Vec<usize> =
+            steps.map(|octaves| octaves.exp2().round() as usize).filter(|&size| size >= smallest).collect();
+        if let Some(only) = only {
+            sizes.insert(sizes.partition_point(|&size| size < only), only);
+        }
+        sizes.dedup();
+        let series = |seconds: &dyn Fn(estimate::Work) -> f64| {
+            sizes.iter().map(|&size| Sample { size, seconds: seconds(work(op, size)), spread: None }).collect()
+        };
+        Self {
+            mark: Mark::Estimated,
+            cpu_name: chips.cpu.name.clone(),
+            gpu_name: chips.gpu.name.clone(),
+            subject: text().named_chip(&*chips.gpu.name).to_string(),
+            cpu: series(&|work| chips.cpu_time(work).seconds()),
+            gpu: series(&|work| chips.gpu_time(work).seconds()),
+            with_copies: series(&|work| chips.gpu_time(work).seconds() + chips.copy_seconds(work)),
+            only,
+        }
+    }
+
+    fn measured(points: &[(usize, Point)], machine: &Machine, only: Option<usize>) -> Self {
+        let series = |timing: fn(&Point) -> Option<&Timing>| {
+            let sample =
+                |size: usize, timing: &Timing| Sample { size, seconds: timing.median(), spread: Some(timing.spread()) };
+            points.iter().filter_map(|(size, point)| Some(sample(*size, timing(point)?))).collect()
+        };
+        let (gpu_name, subject) = match &machine.adapter {
+            Some(Ok(adapter)) if adapter.software => (text().software_gpu(), text().your_software_gpu()),
+            _ => (text().gpu(), text().your_gpu()),
+        };
+        Self {
+            mark: Mark::Measured,
+            cpu_name: text().your_cpu().to_string(),
+            gpu_name: gpu_name.to_string(),
+            subject: subject.to_string(),
+            cpu: series(|point| Some(&point.cpu.as_ref()?.timing)),
+            gpu: series(|point| Some(&point.gpu.as_ref()?.timing)),
+            with_copies: series(|point| Some(&point.gpu.as_ref()?.with_copies)),
+            only: only.filter(|only| points.iter().any(|(size, _)| size == only)),
+        }
+    }
+
+    /// The sizes at which both the CPU and `gpu`, one of the two GPU series, have a time.
+    pub fn heats(&self, gpu: &[Sample]) -> Vec<Heat> {
+        let heat = |gpu: &Sample| {
+            Some(Heat { size: gpu.size as f64, cpu: at(&self.cpu, gpu.size)?.seconds, gpu: gpu.seconds })
+        };
+        gpu.iter().filter(|sample| self.only.is_none_or(|only| sample.size == only)).filter_map(heat).collect()
+    }
+
+    /// Who wins, with the GPU's data already in place.
+    pub fn verdict(&self) -> Option<Verdict> {
+        Verdict::of(&self.heats(&self.gpu))
+    }
+
+    /// The sample of `series` that the headline and the labels speak of: the one at the size that
+    /// was asked for or judged, so that the ratio of the labels is the headline's.
+    pub fn headline<'a>(&self, series: &'a [Sample]) -> Option<&'a Sample> {
+        match self.only.or(self.verdict().map(|verdict| verdict.last.size as usize)) {
+            Some(size) => at(series, size),
+            None => series.last(),
+        }
+    }
+}
+
+pub fn at(series: &[Sample], size: usize) -> Option<&Sample> {
+    series.iter().find(|sample| sample.size == size)
+}
+
+impl Sample {
+    /// FLOP/s.
+    pub fn rate(&self, op: Op) -> f64 {
+        op.problem(self.size).flop() / self.seconds
+    }
+}

@@ -1,0 +1,123 @@
+//! `race`: how much faster is my own GPU?
+
+mod answer;
+mod caption;
+mod controls;
+mod curves;
+mod notes;
+mod plot;
+
+use content::{Mark, RaceText};
+use estimate::{Matchup, Work};
+use formats::keys::Key;
+use kernels::Op;
+use kernels::measure::sweep::MAX_SIZE;
+use leptos::prelude::*;
+
+pub use notes::example_note;
+
+use super::{Figure, Parts, Scene, State};
+use crate::lab::results::results;
+use crate::loaded::content;
+use crate::ui::chart::Chart;
+use crate::ui::{Notes, note_button};
+use curves::Curves;
+
+/// The estimated curves end at this size, by which both have levelled off.
+pub const LARGEST_ESTIMATE: usize = MAX_SIZE;
+
+pub const FIGURE: Figure = Figure {
+    id: "race",
+    scenes: &[Scene {
+        id: "race",
+        label: || text().question(),
+        question: || text().question(),
+        keys,
+        steps: &["cpu", "gpu", "verdict"],
+        parts,
+    }],
+};
+
+fn text() -> &'static RaceText {
+    &content().race.text
+}
+
+fn keys() -> Vec<Key> {
+    let chips = |cpu: bool| content().hardware.of_kind(cpu).map(|device| device.id.as_str());
+    vec![
+        Key::choice("op", Op::ALL.map(Op::name), Op::Matmul.name()),
+        Key::optional_whole("size", 1, MAX_SIZE as u64),
+        Key::optional_whole("guess", 1, MAX_SIZE as u64),
+        Key::choice("cpu", chips(true), &content().race.cpu),
+        Key::choice("gpu", chips(false), &content().race.gpu),
+    ]
+}
+
+/// The work of the race's job at `size`.
+pub fn work(op: Op, size: usize) -> Work {
+    let problem = op.problem(size);
+    Work { flop: problem.flop(), bytes: problem.bytes() }
+}
+
+/// The chips that the content names for the estimate.
+pub fn default_chips() -> Matchup<'static> {
+    chips(&content().race.cpu, &content().race.gpu)
+}
+
+fn chips(cpu: &str, gpu: &str) -> Matchup<'static> {
+    Matchup::new(content(), cpu, gpu).expect("the content's checks and the keys allow only known chips")
+}
+
+fn chosen_chips(state: State) -> Matchup<'static> {
+    chips(&state.get("cpu"), &state.get("gpu"))
+}
+
+fn chosen_op(state: State) -> Op {
+    Op::ALL.into_iter().find(|op| op.name() == state.get("op")).unwrap_or(Op::Matmul)
+}
+
+fn parts(state: State) -> Parts {
+    let running =
+        Memo::new(move |_| results().progress.read().as_ref().is_some_and(|progress| progress.op == chosen_op(state)));
+    let curves = Memo::new(move |_| {
+        let (op, results) = (chosen_op(state), results());
+        Curves::new(op, chosen_chips(state), &results.points_of(op), &results.machine.read(), state.whole("size"))
+    });
+    let plot = Memo::new(move |_| {
+        let view = plot::View {
+            gpu: state.has_reached("gpu"),
+            verdict: state.shows_answer() && !running.get(),
+            running: running.get(),
+            guess: state.whole("guess"),
+        };
+        plot::plot(&curves.read(), &view)
+    });
+    let answer = Memo::new(move |_| if running.get() { text().racing() } else { answer::answer(&curves.read()) });
+
+    let size_problem = RwSignal::new(None);
+    let open_notes = expect_context::<Notes>();
+    let note_on =
+        move |mark: Mark| if mark == Mark::Measured { notes::results_note(state) } else { notes::estimate_note(state) };
+    let marks = Memo::new(move |_| curves.with(|curves| (curves.measured.is_some(), curves.estimated.is_some())));
+    let notes = view! {
+        {move || marks.get().0.then(|| note_button(text().results_link(), "mark measured", move || note_on(Mark::Measured)))}
+        {move || marks.get().1.then(|| note_button(text().estimate_link(), "mark estimated", move || note_on(Mark::Estimated)))}
+        {note_button(text().fair_link(), "", notes::fairness_note)}
+    };
+    // The labels hold these outputs once they are measured. Until then they exist, and are empty.
+    let unmeasured = move || {
+        let absent = |name: &&str| {
+            !plot.read().lines.iter().any(|line| line.label.output.is_some_and(|(shown, _)| shown == *name))
+        };
+        plot::OUTPUTS.into_iter().filter(absent).map(|name| view! { <output name=name hidden></output> }).collect_view()
+    };
+    Parts {
+        answer: answer.into(),
+        drawing: view! { <Chart plot>{controls::guess_slider(state, plot, running)} {unmeasured}</Chart> }.into_any(),
+        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        caption: caption::caption(state, curves, running, size_problem),
+        controls: controls::controls(state, size_problem),
+        notes: notes.into_any(),
+        explain: Callback::new(move |mark| open_notes.open(note_on(mark))),
+    }
+}

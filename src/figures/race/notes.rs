@@ -1,0 +1,156 @@
+//! What the race folds away: how it is estimated, what was measured, and how fair that is.
+
+use content::{Device, Fact, Rich};
+use estimate::{Matchup, Time, Verdict};
+use formats::human;
+use kernels::Op;
+use kernels::cpu::Instructions;
+use kernels::measure::Timing;
+use leptos::prelude::*;
+
+use super::answer::crossover_text;
+use super::curves::Contest;
+use super::{LARGEST_ESTIMATE, chosen_chips, chosen_op, default_chips, text, work};
+use crate::figures::State;
+use crate::lab::results::{Point, results};
+use crate::loaded::content;
+use crate::ui::{Note, dropdown, fact, gauge, paragraphs, rich};
+
+/// The estimate behind the figure, with menus for other chips.
+pub fn estimate_note(state: State) -> Note {
+    let menu = move |key: &'static str, label: Rich| {
+        let chips = content().hardware.of_kind(key == "cpu").map(|device| (device.id.as_str(), device.name.as_str()));
+        dropdown(state, key, label, chips.collect())
+    };
+    let body = move || {
+        view! {
+            <div class="two-columns">{menu("cpu", text().cpu())} {menu("gpu", text().gpu())}</div>
+            {move || estimate(chosen_op(state), chosen_chips(state), state.whole("size"))}
+        }
+    };
+    Note { title: text().estimate_title(), body: body.into() }
+}
+
+/// The estimate behind the prose's example.
+pub fn example_note(size: usize) -> Note {
+    Note { title: text().estimate_title(), body: (move || estimate(Op::Matmul, default_chips(), Some(size))).into() }
+}
+
+fn estimate(op: Op, chips: Matchup<'static>, only: Option<usize>) -> AnyView {
+    let size = only.unwrap_or(LARGEST_ESTIMATE);
+    let (work, assumptions) = (work(op, size), chips.assumptions);
+    let chip = |class: &'static str, device: &Device, delay: &Fact, time: Time| {
+        let facts = [Some(&device.fp32_tflops), Some(&device.bandwidth_gb_s), Some(delay), device.price_usd.as_ref()];
+        let remarks: Vec<&str> = facts.into_iter().flatten().filter_map(|fact| fact.note.as_deref()).collect();
+        let inputs = text().estimate_chip(
+            fact(&device.fp32_tflops, "TFLOP/s"),
+            fact(&device.bandwidth_gb_s, "GB/s"),
+            fact(delay, "µs"),
+        );
+        let inputs =
+            device.price_usd.iter().map(|price| text().estimate_price(fact(price, "$"))).fold(inputs, Rich::then);
+        view! {
+            <div class=format!("chip {class}")>
+                <h3>{device.name.clone()}</h3>
+                {gauge(time)}
+                {paragraphs(vec![text().estimate_time(human::duration(time.seconds())), inputs])}
+                <small>{remarks.join(" · ")}</small>
+            </div>
+        }
+    };
+    let copy_time = human::duration(chips.copy_seconds(work));
+    let copies = match chips.link {
+        Some(link) => text().estimate_copies(&*link.name, fact(&link.gb_s, "GB/s"), copy_time),
+        None => text().estimate_shared_memory(copy_time),
+    };
+    let job = text().estimate_work(human::count(size as f64), human::flop(work.flop), human::bytes(work.bytes));
+    view! {
+        <div class="two-columns">
+            {chip("cpu", chips.cpu, &assumptions.cpu_start_us, chips.cpu_time(work))}
+            {chip("gpu", chips.gpu, &assumptions.gpu_launch_us, chips.gpu_time(work))}
+        </div>
+        {paragraphs([text().estimate_formula().then(job), copies].into_iter().chain(range(op, chips, size)).collect())}
+    }
+    .into_any()
+}
+
+fn range(op: Op, chips: Matchup, size: usize) -> Option<Rich> {
+    let slowdown = chips.assumptions.slowdown.value;
+    let (low, high) = Verdict::range(&[chips.heat(size as f64, work(op, size))], slowdown)?;
+    let speed = text().estimate_range(
+        human::exact(slowdown) + "×",
+        human::ratio(low.last.speedup()),
+        human::ratio(high.last.speedup()),
+    );
+    let all = Contest::estimated(op, chips, None);
+    let (late, early) = Verdict::range(&all.heats(&all.gpu), slowdown)?;
+    let sizes = early.crossover().zip(late.crossover());
+    Some(
+        sizes
+            .map(|(early, late)| text().estimate_crossover_range(crossover_text(early), crossover_text(late)))
+            .into_iter()
+            .fold(speed, Rich::then),
+    )
+}
+
+/// Every point, with its median, its spread and its kernel.
+pub fn results_note(state: State) -> Note {
+    let row = |op: Op, size: usize, point: Point| {
+        let cell = |result: Option<(&Timing, Rich)>| {
+            let words = result.map(|(timing, kernel)| {
+                let (quickest, slowest) = timing.spread();
+                let times = text().results_cell(human::duration(timing.median()), human::duration(quickest), human::duration(slowest));
+                view! { <strong>{human::rate(op.problem(size).flop() / timing.median())}</strong> {paragraphs(vec![times, kernel])} }
+            });
+            view! { <td>{words}</td> }
+        };
+        let (cpu, gpu) = (point.cpu.as_ref(), point.gpu.as_ref());
+        view! {
+            <tr>
+                <th scope="row">{human::count(size as f64)}</th>
+                {cell(cpu.map(|cpu| (&cpu.timing, text().results_workers(cpu.kernel, cpu.workers.to_string()))))}
+                {cell(gpu.map(|gpu| (&gpu.timing, text().results_kernel(gpu.kernel))))}
+                {cell(gpu.map(|gpu| (&gpu.with_copies, text().results_kernel(gpu.kernel))))}
+            </tr>
+        }
+    };
+    let rows = move || {
+        results()
+            .points_of(chosen_op(state))
+            .into_iter()
+            .map(|(size, point)| row(chosen_op(state), size, point))
+            .collect_view()
+    };
+    let body = move || {
+        let heading = |class: &'static str, words: Rich| view! { <th scope="col" class=class>{rich(words)}</th> };
+        view! {
+            <p>{rich(text().results_about())}</p>
+            <table>
+                <thead>
+                    <tr>
+                        {heading("", text().size())} {heading("cpu", text().cpu())} {heading("gpu", text().gpu())}
+                        {heading("gpu", text().with_copies(text().gpu()))}
+                    </tr>
+                </thead>
+                <tbody>{rows}</tbody>
+            </table>
+        }
+    };
+    Note { title: text().results_title(), body: body.into() }
+}
+
+/// The method, and the browser's handicap on each side.
+pub fn fairness_note() -> Note {
+    let body = || {
+        let instructions = results().machine.read_untracked().instructions;
+        let found = instructions.map(|kind| {
+            if kind == Instructions::RelaxedFma { text().fair_relaxed_fma() } else { text().fair_plain_simd() }
+        });
+        let handicaps = vec![found.into_iter().fold(text().fair_cpu(), Rich::then), text().fair_gpu()];
+        view! {
+            <div class="two-columns">{paragraphs(handicaps)}</div>
+            {paragraphs(vec![text().fair_same_work(), text().fair_checked(), text().fair_timing(), text().fair_copies()])}
+        }
+    };
+    Note { title: text().fair_title(), body: body.into() }
+}

@@ -1,0 +1,181 @@
+//! The race's curves as a chart.
+
+use content::Mark;
+use estimate::Lead;
+use formats::human;
+use kernels::Op;
+use kernels::measure::sweep::SIZES;
+
+use super::curves::{Contest, Curves, Sample, at};
+use super::text;
+use crate::loaded::ui;
+use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Spacing, Tone, Zone};
+
+/// The outputs of the CPU's label and of the GPU's.
+pub const OUTPUTS: [&str; 2] = ["cpu-gflops", "gpu-gflops"];
+
+/// How much of the chart is revealed.
+pub struct View {
+    pub gpu: bool,
+    pub verdict: bool,
+    pub running: bool,
+    pub guess: Option<usize>,
+}
+
+/// One line's worth of a contest.
+struct Series<'a> {
+    contest: &'a Contest,
+    samples: &'a [Sample],
+    name: String,
+    tone: Tone,
+    minor: bool,
+    output: &'static str,
+}
+
+pub fn plot(curves: &Curves, view: &View) -> Plot {
+    let (op, series) = (curves.op, series(curves, view.gpu));
+    // The axes fit every line, revealed or not, so that they stay still from one step to the next.
+    let dots: Vec<Dot> =
+        self::series(curves, true).iter().flat_map(|series| series.samples).map(|sample| dot(op, sample)).collect();
+    let extent = |values: &mut dyn Iterator<Item = f64>| {
+        values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)))
+    };
+
+    let one_size = dots.iter().all(|dot| dot.x == dots[0].x);
+    let sweep = [SIZES[0], if view.running || one_size { SIZES[SIZES.len() - 1] } else { SIZES[1] }];
+    let sizes =
+        extent(&mut dots.iter().map(|dot| dot.x).chain(sweep.into_iter().chain(view.guess).map(|size| size as f64)));
+    let (slowest, fastest) = extent(&mut dots.iter().flat_map(|dot| dot.spread.map_or([dot.y; 2], <[f64; 2]>::from)));
+    // The room above the fastest line is for the axis's title.
+    let rates = (10_f64.powf(slowest.log10().floor()), 10_f64.powf((1.4 * fastest).log10().ceil()));
+
+    let x_title = if op == Op::Matmul { text().matmul_axis() } else { text().attention_axis() };
+    let described: Vec<String> = series.iter().map(|series| describe(op, series)).collect();
+    let mut plot = Plot {
+        alternative: text().alternative(x_title.clone(), described.join(" ")).to_string(),
+        x: Axis { title: x_title.to_string(), range: sizes, spacing: Spacing::Log(2) },
+        y: Axis { title: text().rate_axis().to_string(), range: rates, spacing: Spacing::Log(10) },
+        lines: series.iter().filter_map(|series| line(op, series)).collect(),
+        probes: probes(op, &series),
+        zones: Vec::new(),
+        pins: Vec::new(),
+    };
+    if view.verdict {
+        mark_verdict(&mut plot, op, curves.main());
+    }
+    if let Some(guess) = view.guess.map(|guess| guess as f64) {
+        plot.pins.push(Pin {
+            x: guess,
+            y: None,
+            tone: Some(Tone::Neither),
+            words: text().guess_mark(human::count(guess)).to_string(),
+        });
+    }
+    plot
+}
+
+fn series(curves: &Curves, with_gpu: bool) -> Vec<Series<'_>> {
+    let mut all = Vec::new();
+    for contest in curves.measured.iter().chain(&curves.estimated) {
+        // Beside a measurement, an estimate steps back.
+        let aside = contest.mark != curves.main().mark;
+        let mut add = |samples, name: String, tone, minor, output| {
+            all.push(Series { contest, samples, name, tone, minor, output })
+        };
+        add(&contest.cpu[..], contest.cpu_name.clone(), Tone::Cpu, aside, OUTPUTS[0]);
+        if with_gpu {
+            add(&contest.gpu, contest.gpu_name.clone(), Tone::Gpu, aside, OUTPUTS[1]);
+            if !aside {
+                add(
+                    &contest.with_copies,
+                    text().with_copies(&*contest.gpu_name).to_string(),
+                    Tone::Gpu,
+                    true,
+                    "gpu-copies-gflops",
+                );
+            }
+        }
+    }
+    all.retain(|series| !series.samples.is_empty());
+    all
+}
+
+fn dot(op: Op, sample: &Sample) -> Dot {
+    let gflops = |seconds: f64| Sample { seconds, ..*sample }.rate(op) / 1e9;
+    Dot {
+        x: sample.size as f64,
+        y: gflops(sample.seconds),
+        spread: sample.spread.map(|(quick, slow)| (gflops(slow), gflops(quick))),
+    }
+}
+
+fn line(op: Op, series: &Series) -> Option<Line> {
+    let headline = series.contest.headline(series.samples);
+    let labelled = headline.or(series.samples.last())?;
+    let (Dot { x, y, .. }, (number, unit)) = (dot(op, labelled), human::rate_parts(labelled.rate(op)));
+    let mark = series.contest.mark.clone();
+    let output = (mark == Mark::Measured && headline.is_some()).then_some((series.output, y));
+    Some(Line {
+        tone: series.tone,
+        mark,
+        minor: series.minor,
+        dots: series.samples.iter().map(|sample| dot(op, sample)).collect(),
+        label: Label { at: (x, y), number, unit: unit.into(), name: series.name.clone(), output },
+    })
+}
+
+/// Tints the sizes at which the CPU wins, and pins the crossover.
+fn mark_verdict(plot: &mut Plot, op: Op, contest: &Contest) {
+    let whole = Contest { only: None, ..contest.clone() };
+    let heats = whole.heats(&whole.gpu);
+    let Some(verdict) = whole.verdict().filter(|_| heats.len() > 1) else { return };
+    let end = match verdict.lead {
+        Lead::GpuFrom(size) => size,
+        Lead::CpuAlways => verdict.last.size,
+        Lead::GpuAlways(_) | Lead::CpuInTheEnd => return,
+    };
+    plot.zones.push(Zone { tone: Tone::Cpu, range: (heats[0].size, end), words: text().cpu_zone().to_string() });
+    if let Some(pair) = heats.windows(2).find(|pair| pair[1].size >= end).filter(|_| verdict.crossover().is_some()) {
+        // The height of the CPU's line there, as a log-log chart draws it.
+        let [before, after] = [pair[0], pair[1]].map(|heat| op.problem(heat.size as usize).flop() / heat.cpu / 1e9);
+        let share = (end / pair[0].size).ln() / (pair[1].size / pair[0].size).ln();
+        let y = Some(before * (after / before).powf(share));
+        plot.pins.push(Pin { x: end, y, tone: None, words: text().crossover_note().to_string() });
+    }
+}
+
+/// A probe at each measured size, and at each power of two of an estimate.
+fn probes(op: Op, series: &[Series]) -> Vec<Probe> {
+    let samples = series.iter().flat_map(|series| series.samples.iter().map(|sample| (sample, series.contest.only)));
+    let worth_a_probe = |&(sample, only): &(&Sample, Option<usize>)| {
+        sample.spread.is_some() || sample.size.is_power_of_two() || only == Some(sample.size)
+    };
+    let mut sizes: Vec<usize> = samples.filter(worth_a_probe).map(|(sample, _)| sample.size).collect();
+    sizes.sort_unstable();
+    sizes.dedup();
+    let row = |series: &Series, size: usize| {
+        let sample = at(series.samples, size)?;
+        let (name, rate, time) = (&*series.name, human::rate(sample.rate(op)), human::duration(sample.seconds));
+        let words = match sample.spread {
+            Some((quickest, slowest)) => {
+                text().probe_measured(name, rate, time, human::duration(quickest), human::duration(slowest))
+            }
+            None => text().probe_estimated(name, rate, time),
+        };
+        Some((series.tone, words.to_string()))
+    };
+    let probe = |size: usize| Probe {
+        x: size as f64,
+        title: text().probe_title(human::count(size as f64)).to_string(),
+        rows: series.iter().filter_map(|series| row(series, size)).collect(),
+    };
+    sizes.into_iter().map(probe).collect()
+}
+
+fn describe(op: Op, series: &Series) -> String {
+    let kind = if series.contest.mark == Mark::Measured { ui().measured() } else { ui().estimated() };
+    let [(first_rate, first_size), (last_rate, last_size)] =
+        [series.samples[0], series.samples[series.samples.len() - 1]]
+            .map(|sample| (human::rate(sample.rate(op)), human::count(sample.size as f64)));
+    text().alternative_series(&*series.name, kind, first_rate, first_size, last_rate, last_size).to_string()
+}

@@ -1,0 +1,98 @@
+//! The contract that every scene keeps, so that links, embeds and tests are each written once.
+
+use content::{Mark, Rich};
+use formats::keys::Key;
+use formats::link::Link;
+use leptos::prelude::*;
+
+use super::State;
+use crate::page::theme_key;
+
+/// One or more scenes under one id.
+pub struct Figure {
+    /// Its name in links and in the content.
+    pub id: &'static str,
+    /// Its scenes. The first is the default, and several are shown as tabs.
+    pub scenes: &'static [Scene],
+}
+
+/// One slide: a question, its answer, a drawing and a few controls.
+pub struct Scene {
+    /// Its value for the link key `tab`.
+    pub id: &'static str,
+    /// The label of its tab.
+    pub label: fn() -> Rich,
+    /// What it answers.
+    pub question: fn() -> Rich,
+    /// Its own link keys, with their defaults and limits.
+    pub keys: fn() -> Vec<Key>,
+    /// The stages in which it can be revealed. The last is the finished state, which it opens on.
+    pub steps: &'static [&'static str],
+    /// Builds its views. They read their keys from the state, and their controls write them there.
+    pub parts: fn(State) -> Parts,
+}
+
+/// What a scene gives the card to lay out.
+pub struct Parts {
+    /// The answer as a sentence. The card hides it until the last step, and when a presenter asks.
+    pub answer: Signal<Rich>,
+    /// The drawing.
+    pub drawing: AnyView,
+    /// The drawing in words, with its current numbers.
+    pub alternative: Signal<String>,
+    /// What to notice, and any messages.
+    pub caption: AnyView,
+    /// The controls, which `controls=0` leaves out.
+    pub controls: AnyView,
+    /// Buttons that open notes.
+    pub notes: AnyView,
+    /// Explains a measured or an estimated number of the answer.
+    pub explain: Callback<Mark>,
+}
+
+impl Figure {
+    /// The scene that `link` asks for.
+    pub fn scene(&self, link: &Link) -> &'static Scene {
+        let wanted = link.get("tab").unwrap_or_default().trim();
+        self.scenes.iter().find(|scene| scene.id.eq_ignore_ascii_case(wanted)).unwrap_or(&self.scenes[0])
+    }
+
+    /// The keys of `scene`, and those that every scene has.
+    pub fn keys(&self, scene: &Scene) -> Vec<Key> {
+        let mut keys = vec![Key::choice("tab", self.scenes.iter().map(|scene| scene.id), self.scenes[0].id)];
+        keys.extend((scene.keys)());
+        keys.extend([
+            Key::choice("step", scene.steps.iter().copied(), scene.finished()),
+            Key::choice("answer", ["shown", "hidden"], "shown"),
+            Key::choice("controls", ["1", "0"], "1"),
+            theme_key(),
+        ]);
+        keys
+    }
+}
+
+impl Scene {
+    /// The step that shows the finished state.
+    pub fn finished(&self) -> &'static str {
+        self.steps[self.steps.len() - 1]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const fn scene(id: &'static str, keys: fn() -> Vec<Key>) -> Scene {
+        Scene { id, label: Rich::default, question: Rich::default, keys, steps: &["all"], parts: |_| unreachable!() }
+    }
+
+    #[test]
+    fn the_tab_key_chooses_the_scene_and_with_it_the_keys() {
+        static TABBED: Figure = Figure {
+            id: "x",
+            scenes: &[scene("first", Vec::new), scene("second", || vec![Key::optional_whole("own", 1, 2)])],
+        };
+        let has_own = |link: &str| TABBED.keys(TABBED.scene(&Link::parse(link))).iter().any(|key| key.name == "own");
+        assert_eq!(["#x", "#x?tab=Second", "#x?tab=third"].map(has_own), [false, true, false]);
+    }
+}

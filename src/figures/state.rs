@@ -1,0 +1,104 @@
+//! A scene's keys as signals, read from the link and written back to it.
+
+use content::Rich;
+use formats::human;
+use formats::keys::{BadValue, Key};
+use formats::link::Link;
+use formats::number::NumberError;
+use leptos::prelude::*;
+
+use super::{Figure, Scene};
+use crate::loaded::ui;
+use crate::page::Route;
+
+/// The most of a bad value that a message repeats.
+const QUOTED_CHARACTERS: usize = 40;
+
+/// The state of the scene that a figure shows.
+#[derive(Clone, Copy)]
+pub struct State {
+    route: Route,
+    scene: &'static Scene,
+    keys: StoredValue<Vec<Key>>,
+    written: Memo<Link>,
+}
+
+impl State {
+    pub fn new(route: Route, figure: &'static Figure, scene: &'static Scene) -> Self {
+        Self {
+            route,
+            scene,
+            keys: StoredValue::new(figure.keys(scene)),
+            written: Memo::new(move |_| route.figure(figure.id)),
+        }
+    }
+
+    /// The declaration of a key.
+    pub fn key(self, name: &str) -> Key {
+        self.keys
+            .read_value()
+            .iter()
+            .find(|key| key.name == name)
+            .cloned()
+            .expect("a scene reads only keys that it declares")
+    }
+
+    /// The value of a key, which is its default if the link is silent or wrong.
+    pub fn get(self, name: &str) -> String {
+        let key = self.key(name);
+        self.written.read().get(name).and_then(|text| key.read(text).ok()).unwrap_or(key.default)
+    }
+
+    /// The value of a key that holds a whole number or nothing.
+    pub fn whole(self, name: &str) -> Option<usize> {
+        self.get(name).parse().ok()
+    }
+
+    /// Sets a key, and mirrors the state to the address. An empty value brings the default back.
+    pub fn set(self, name: &str, value: &str) {
+        let mut link = untrack(|| self.link());
+        link.set(name, if value == self.key(name).default { "" } else { value });
+        self.route.replace(link);
+    }
+
+    /// The shortest link to this state.
+    pub fn link(self) -> Link {
+        let changed =
+            |key: &Key| Some((key.name.to_string(), self.get(key.name))).filter(|(_, value)| *value != key.default);
+        Link { pairs: self.keys.read_value().iter().filter_map(changed).collect(), ..self.written.get() }
+    }
+
+    /// Whether the scene has been revealed as far as `step`.
+    pub fn has_reached(self, step: &str) -> bool {
+        let position = |step: &str| self.scene.steps.iter().position(|&known| known == step);
+        position(&self.get("step")) >= position(step)
+    }
+
+    /// Whether the answer, and whatever gives it away, may be shown.
+    pub fn shows_answer(self) -> bool {
+        self.has_reached(self.scene.finished()) && self.get("answer") == "shown"
+    }
+
+    /// A message for each value in the link that was replaced by its default.
+    pub fn complaints(self) -> Vec<Rich> {
+        let complaint = |key: &Key| {
+            let text = self.written.read().get(key.name)?.to_string();
+            let (value, cause) = describe(&text, &key.read(&text).err()?);
+            Some(ui().bad_link_value(key.name, value, cause))
+        };
+        self.keys.read_value().iter().filter_map(complaint).collect()
+    }
+}
+
+/// A bad value, cut to a length that a message can hold, and what is wrong with it.
+pub fn describe(text: &str, bad: &BadValue) -> (String, Rich) {
+    let cause = match bad {
+        BadValue::NotAChoice(choices) => ui().not_a_choice(choices.join(", ")),
+        BadValue::Number(NumberError::NotANumber) => ui().not_a_number(),
+        BadValue::Number(NumberError::Ambiguous) => ui().ambiguous_number(),
+        BadValue::Number(NumberError::NotWhole) => ui().not_whole(),
+        &BadValue::OutOfRange(min, max) => ui().out_of_range(human::count(min as f64), human::count(max as f64)),
+    };
+    let cut = text.char_indices().nth(QUOTED_CHARACTERS);
+    (cut.map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end])), cause)
+}

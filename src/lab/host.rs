@@ -1,0 +1,80 @@
+//! The browser as a [`Host`]: its clock, its hidden tabs, and a main thread that must stay free.
+
+use std::cell::Cell;
+
+use gloo_timers::future::TimeoutFuture;
+use js_sys::Promise;
+use kernels::{Fault, Host};
+use leptos::prelude::{document, window};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{MessageChannel, Performance};
+
+/// The main thread is given back after this many seconds of work.
+const SLICE_SECONDS: f64 = 0.015;
+
+thread_local! {
+    static CLOCK: Performance = window().performance().expect("every browser with wasm has a clock");
+    static TICK: f64 = measure_tick();
+    /// How often the tab has been hidden or shown since this was first read.
+    static VISIBILITY_CHANGES: Cell<u32> = {
+        let count = Closure::<dyn Fn()>::new(|| VISIBILITY_CHANGES.set(VISIBILITY_CHANGES.get() + 1));
+        _ = document().add_event_listener_with_callback("visibilitychange", count.into_js_value().unchecked_ref());
+        Cell::new(0)
+    };
+}
+
+fn now() -> f64 {
+    CLOCK.with(Performance::now) / 1e3
+}
+
+/// Spins until the clock has moved twice. Any step is at least one tick, so the smaller is nearer.
+fn measure_tick() -> f64 {
+    let step = || {
+        let start = now();
+        (0..2_000_000).map(|_| now() - start).find(|&step| step > 0.0).unwrap_or(f64::INFINITY)
+    };
+    step().min(step())
+}
+
+/// A host that never stops or pauses, and keeps its tasks short.
+#[derive(Default)]
+pub struct Browser {
+    last_yield: Cell<f64>,
+}
+
+impl Host for Browser {
+    fn now(&self) -> f64 {
+        now()
+    }
+
+    fn tick(&self) -> f64 {
+        TICK.with(|&tick| tick)
+    }
+
+    fn interruptions(&self) -> u32 {
+        VISIBILITY_CHANGES.get()
+    }
+
+    async fn checkpoint(&self) -> Result<(), Fault> {
+        if now() - self.last_yield.get() > SLICE_SECONDS {
+            next_task().await;
+            self.last_yield.set(now());
+        }
+        Ok(())
+    }
+
+    async fn nap(&self) {
+        TimeoutFuture::new(1).await;
+    }
+}
+
+/// Lets the browser paint and handle input. A timer would do, but may be held back for 4 ms or more.
+async fn next_task() {
+    let Ok(channel) = MessageChannel::new() else { return };
+    let delivered = Promise::new(&mut |resolve, _| channel.port1().set_onmessage(Some(&resolve)));
+    if channel.port2().post_message(&JsValue::NULL).is_ok() {
+        _ = JsFuture::from(delivered).await;
+    }
+    channel.port1().close();
+}

@@ -1,0 +1,76 @@
+//! One device's turn at one size.
+
+use kernels::cpu::Kernel;
+use kernels::gpu::{self, Gpu};
+use kernels::measure::{Case, Resident, measure};
+use kernels::{Fault, Host, Problem};
+use leptos::prelude::*;
+
+use super::SEED;
+use crate::lab::pool::{self, Pool};
+use crate::lab::results::{CpuResult, GpuResult, Side, results};
+use crate::lab::{Lab, lab};
+
+/// After a problem of more bytes than this, the workers are ended to make room for the GPU's copy.
+const KEEP_WORKERS_BYTES: f64 = 20e6;
+
+pub async fn cpu(lab: &mut Lab, case: &mut Case, host: &impl Host) -> Result<CpuResult, Fault> {
+    let mut loaded = load_cpu(&mut lab.pool, case, host).await?;
+    let (timing, workers) = (measure(case, &mut loaded, host).await?, loaded.workers());
+    results().machine.write().workers_blocked = lab.pool.is_on_page();
+    if case.problem.bytes() > KEEP_WORKERS_BYTES {
+        lab.pool.release();
+    }
+    Ok(CpuResult { timing, kernel: Kernel::Simd.name(case.problem.op()), workers })
+}
+
+/// Calls `chosen` when the trial of kernels is over.
+pub async fn gpu(lab: &Lab, case: &mut Case, chosen: &dyn Fn(), host: &impl Host) -> Result<GpuResult, Fault> {
+    let gpu = connected(lab)?;
+    let kernel = gpu.fastest(&case.problem, host).await?;
+    chosen();
+    let mut loaded = gpu::Loaded::new(gpu, kernel, &case.problem, &case.inputs, host).await?;
+    let timing = measure(case, &mut loaded, host).await?;
+    Ok(GpuResult { timing, with_copies: loaded.time_with_copies(case, host).await?, kernel: kernel.name() })
+}
+
+/// Seconds for one warm run. It is never shown as a speed: it only says what size to try next.
+pub async fn time_once(side: Side, problem: Problem, host: &impl Host) -> Result<f64, Fault> {
+    async fn quicker_of_two(resident: &mut impl Resident, host: &impl Host) -> Result<f64, Fault> {
+        let mut quickest = f64::INFINITY;
+        for _ in 0..2 {
+            let start = host.now();
+            resident.run(1, host).await?;
+            quickest = quickest.min(host.now() - start);
+        }
+        Ok(quickest.max(host.tick()))
+    }
+    let lab = lab();
+    let mut lab = lab.lock().await;
+    let case = Case::new(problem, SEED, host).await?;
+    match side {
+        Side::Cpu => quicker_of_two(&mut load_cpu(&mut lab.pool, &case, host).await?, host).await,
+        Side::Gpu => {
+            let gpu = connected(&lab)?;
+            let kernel = gpu.fastest(&problem, host).await?;
+            quicker_of_two(&mut gpu::Loaded::new(gpu, kernel, &problem, &case.inputs, host).await?, host).await
+        }
+    }
+}
+
+async fn load_cpu<'a>(pool: &'a mut Pool, case: &Case, host: &impl Host) -> Result<pool::Loaded<'a>, Fault> {
+    pool.load(
+        &case.problem,
+        Kernel::Simd,
+        None,
+        &|input, range, place| place.copy_from(&case.inputs[input][range]),
+        host,
+    )
+    .await
+}
+
+/// The GPU that the race began with. A race does not reconnect, so that a loss is always reported.
+fn connected(lab: &Lab) -> Result<&Gpu, Fault> {
+    let gone = || Fault::Lost { destroyed: true, message: "it is no longer connected".into() };
+    lab.adapter.as_ref().map(|adapter| &adapter.gpu).ok_or_else(gone)
+}

@@ -1,0 +1,105 @@
+//! `window.whyGpus`: the kernels that the page times, for the console, tests and benchmarks.
+
+mod arguments;
+
+use js_sys::{Array, Float32Array, Object, Promise};
+use kernels::measure::Resident;
+use kernels::{Fault, Host, Op, Problem, cpu, gpu};
+use leptos::prelude::window;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
+
+use super::host::Browser;
+use super::{Lab, NoGpu, lab};
+use crate::js;
+use arguments::{Call, Target};
+
+/// Numbers copied between two checkpoints.
+const CHUNK: usize = 1 << 20;
+
+/// Puts `whyGpus` on the window.
+pub fn install(figures: &[&str]) {
+    let names = |names: Vec<&str>| Array::from_iter(names.into_iter().map(JsValue::from));
+    let (api, kernels) = (Object::new(), Object::new());
+    for op in Op::ALL {
+        let call = Closure::<dyn Fn(JsValue) -> Promise>::new(move |options: JsValue| {
+            // Read now, so that a caller may reuse its options object for the next call.
+            let call = Call::read(op, &options);
+            future_to_promise(async move {
+                let result = async { compute(call?).await }.await;
+                result
+                    .map(JsValue::from)
+                    .map_err(|fault| JsError::new(&format!("whyGpus.{}: {fault}", op.name())).into())
+            })
+        });
+        js::set(&api, op.name(), &call.into_js_value());
+        let devices = Object::new();
+        js::set(&devices, "cpu", &names(cpu::Kernel::ALL.map(|kernel| kernel.name(op)).into()));
+        js::set(&devices, "gpu", &names(gpu::Kernel::all(op).into_iter().map(gpu::Kernel::name).collect()));
+        js::set(&kernels, op.name(), &devices);
+    }
+    js::set(&api, "figures", &names(figures.into()));
+    js::set(&api, "kernels", &kernels);
+    js::set(&window(), "whyGpus", &api);
+}
+
+async fn compute(call: Call) -> Result<Float32Array, Fault> {
+    let lab = lab();
+    let mut lab = lab.lock().await;
+    let host = Browser::default();
+    match call.target {
+        Target::Cpu { kernel, workers } => {
+            let gather = |input: usize, range: std::ops::Range<usize>, place: &Float32Array| {
+                place.set(&call.inputs[input].subarray(range.start as u32, range.end as u32), 0);
+            };
+            call.check_lengths()?;
+            let mut loaded = lab.pool.load(&call.problem, kernel, workers, &gather, &host).await?;
+            loaded.run(1, &host).await?;
+            let output = Float32Array::new_with_length(call.problem.output_len() as u32);
+            loaded.collect(&|range, numbers| output.set(numbers, range.start as u32), &host).await?;
+            Ok(output)
+        }
+        Target::Gpu { kernel } => on_gpu(&mut lab, &call, kernel, &host).await,
+    }
+}
+
+async fn on_gpu(
+    lab: &mut Lab,
+    call: &Call,
+    kernel: Option<gpu::Kernel>,
+    host: &impl Host,
+) -> Result<Float32Array, Fault> {
+    let gpu = &lab.adapter().await.map_err(explain)?.gpu;
+    let problem: &Problem = &call.problem;
+    problem.validate(gpu.max_len())?;
+    let kernel = match kernel {
+        Some(kernel) => kernel,
+        None => gpu.fastest(problem, host).await?,
+    };
+    let mut inputs = Vec::new();
+    for (array, len) in call.inputs.iter().zip(problem.input_lens()) {
+        let mut numbers = vec![0.0; len];
+        for (start, chunk) in (0..).step_by(CHUNK).zip(numbers.chunks_mut(CHUNK)) {
+            call.check_lengths()?;
+            array.subarray(start, start + chunk.len() as u32).copy_to(chunk);
+            host.checkpoint().await?;
+        }
+        inputs.push(numbers);
+    }
+    let mut loaded = gpu::Loaded::new(gpu, kernel, problem, &inputs, host).await?;
+    drop(inputs);
+    loaded.run(1, host).await?;
+    let mut output = vec![0.0; problem.output_len()];
+    loaded.read(&mut output, host).await?;
+    Ok(Float32Array::from(&output[..]))
+}
+
+fn explain(why: NoGpu) -> Fault {
+    let cause = match &why {
+        NoGpu::InsecurePage => "WebGPU needs a secure page (https or localhost)",
+        NoGpu::NoWebGpu => "this browser has no WebGPU",
+        NoGpu::NoAdapter => "WebGPU offers no adapter",
+        NoGpu::Refused(cause) => cause,
+    };
+    Fault::Device(format!("no GPU is available: {cause}"))
+}

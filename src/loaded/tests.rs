@@ -1,0 +1,85 @@
+//! The shipped content against the page's own figures and placeholders, whole and broken.
+
+use content::Block;
+
+use super::*;
+
+pub fn shipped() -> Vec<Vec<u8>> {
+    FILES.map(|name| std::fs::read(format!("{}/content/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()).into()
+}
+
+fn rewritten(file: &str, rewrite: impl Fn(String) -> Vec<u8>) -> Result<Content, ContentError> {
+    let mut files = shipped();
+    let index = FILES.iter().position(|&name| name == file).unwrap();
+    files[index] = rewrite(String::from_utf8(files[index].clone()).unwrap());
+    parse(&files)
+}
+
+#[test]
+fn every_figure_is_in_the_article_and_every_source_is_cited() {
+    let content = content();
+    for id in figures::ids() {
+        assert!(
+            content.article.blocks.iter().any(|block| matches!(block, Block::Figure(shown) if shown == id)),
+            "{id}"
+        );
+    }
+    let all = String::from_utf8(shipped().concat()).unwrap();
+    for id in content.sources.keys() {
+        assert!(all.contains(&format!("\"source\": \"{id}\"")) || all.contains(&format!("(source:{id})")), "{id}");
+    }
+}
+
+#[test]
+fn a_broken_file_names_the_file_the_place_and_the_cause() {
+    let cases = [
+        (
+            "hardware.json",
+            "\"value\": 2.56",
+            "\"value\": \"2.56\"",
+            "devices[0].fp32_tflops.value (line 8,",
+            "expected f64",
+        ),
+        ("hardware.json", "\"value\": 2.56", "\"value\": 0", "devices[0].fp32_tflops", "must be between"),
+        (
+            "hardware.json",
+            "\"intel-specs\"",
+            "\"hearsay\"",
+            "devices[0].fp32_tflops",
+            "`hearsay` is not in sources.json",
+        ),
+        ("hardware.json", "\"epyc-9554\"", "\"xeon-6426y\"", "devices[1].id", "used twice"),
+        ("hardware.json", "\"price_usd\"", "\"prize_usd\"", "devices[1].prize_usd (line", "unknown field `prize_usd`"),
+        ("race.json", "\"gpu\": \"h100\"", "\"gpu\": \"epyc-9554\"", "gpu", "unknown GPU `epyc-9554`"),
+        (
+            "race.json",
+            "{crossover}",
+            "{crosover}",
+            "text.gpu_overtakes",
+            "unknown placeholder `crosover` (known here: gpu,",
+        ),
+        ("race.json", "\"stop\": \"Stop\",", "", "text", "`stop` is missing"),
+        ("race.json", "\"stop\":", "\"halt\":", "text.halt", "no text of this name"),
+        ("ui.json", "\"Theme\",", "\"Theme\"", "text (line 5,", "expected `,`"),
+        ("ui.json", "\"version\": 1", "\"version\": 2", "version (line 2,", "not version 2"),
+        ("article.json", "\"figure\": \"race\"", "\"figure\": \"rase\"", "blocks[1]", "unknown figure `rase`"),
+        ("article.json", "[CPU](cpu)", "[CPU](#nowhere)", "blocks[0]", "unknown figure `nowhere`"),
+        ("article.json", "[CPU](cpu)", "[CPU](source:none)", "blocks[0]", "`none` is not in sources.json"),
+        ("article.json", "[CPU](cpu)", "{cpu_name", "blocks[0].paragraph (line", "has no `}`"),
+        ("sources.json", "https://", "javascript:", "sources.7950x-launch.url", "must start with https://"),
+    ];
+    for (file, from, to, place, cause) in cases {
+        let error = rewritten(file, |text| text.replacen(from, to, 1).into()).expect_err(to);
+        assert!(error.file == file && error.place.starts_with(place) && error.cause.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn files_saved_on_windows_read_the_same_or_say_why_not() {
+    for file in FILES {
+        let saved = rewritten(file, |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into());
+        assert_eq!(format!("{:?}", saved.unwrap()), format!("{:?}", content()));
+    }
+    let latin1 = rewritten("hardware.json", |text| text.chars().map(|c| c as u8).collect()).unwrap_err();
+    assert_eq!(latin1.to_string(), "content/hardware.json, at line 8: it is not UTF-8 text; save it as UTF-8");
+}

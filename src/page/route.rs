@@ -1,0 +1,52 @@
+//! Link state. It lives in memory and is only mirrored to the address, which some frames cannot write.
+
+use std::collections::BTreeMap;
+
+use formats::link::Link;
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+/// The current link, and the state of every figure that a link or a control has touched.
+#[derive(Clone, Copy)]
+pub struct Route {
+    /// What the address shows.
+    pub link: RwSignal<Link>,
+    /// Notified when the reader follows a link, and not when a control changes one.
+    pub arrivals: Trigger,
+    figures: RwSignal<BTreeMap<String, Link>>,
+}
+
+impl Route {
+    /// Starts from the address, and follows its changes.
+    pub fn follow() -> Self {
+        let route = Self { link: RwSignal::default(), arrivals: Trigger::new(), figures: RwSignal::default() };
+        let arrive = move || {
+            route.remember(Link::parse(&window().location().hash().unwrap_or_default()));
+            route.arrivals.notify();
+        };
+        arrive();
+        window_event_listener(leptos::ev::hashchange, move |_| arrive());
+        route
+    }
+
+    /// The keys of a figure, with the page's theme.
+    pub fn figure(self, id: &str) -> Link {
+        let mut link = self.figures.read().get(id).cloned().unwrap_or_default();
+        let current = self.link.read();
+        link.set("theme", current.get("theme").unwrap_or_default());
+        Link { embed: current.embed, id: id.into(), pairs: link.pairs }
+    }
+
+    /// Makes `link` the current one, without adding to the history.
+    pub fn replace(self, link: Link) {
+        if let Ok(history) = window().history() {
+            _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&link.to_string()));
+        }
+        self.remember(link);
+    }
+
+    fn remember(self, link: Link) {
+        self.figures.write().insert(link.id.clone(), link.clone());
+        self.link.set(link);
+    }
+}

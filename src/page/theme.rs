@@ -1,0 +1,57 @@
+//! Light and dark: the link's `theme`, or else the system's.
+
+use formats::keys::Key;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+use super::Route;
+use crate::loaded::ui;
+use crate::ui::segmented;
+
+/// Whether the page is dark. It changes after the styles have, so a canvas can read its new colours.
+#[derive(Clone, Copy)]
+pub struct Dark(pub ReadSignal<bool>);
+
+/// The key that every figure has.
+pub fn theme_key() -> Key {
+    Key::choice("theme", ["light", "dark"], "")
+}
+
+fn chosen(route: Route) -> String {
+    theme_key().read(route.link.read().get("theme").unwrap_or_default()).unwrap_or_default()
+}
+
+pub fn follow(route: Route) -> Dark {
+    let system_is_dark = RwSignal::new(false);
+    if let Ok(Some(query)) = window().match_media("(prefers-color-scheme: dark)") {
+        system_is_dark.set(query.matches());
+        let watched = query.clone();
+        let on_change = Closure::<dyn Fn()>::new(move || system_is_dark.set(watched.matches()));
+        query.set_onchange(Some(on_change.into_js_value().unchecked_ref()));
+    }
+    let (dark, set_dark) = signal(false);
+    let wants_dark = Memo::new(move |_| match chosen(route).as_str() {
+        "" => system_is_dark.get(),
+        theme => theme == "dark",
+    });
+    let apply = move || {
+        let dark = wants_dark.get();
+        if let Some(root) = document().document_element() {
+            _ = root.set_attribute("data-theme", if dark { "dark" } else { "light" });
+        }
+        set_dark.set(dark);
+    };
+    untrack(apply);
+    Effect::new(apply);
+    Dark(dark)
+}
+
+/// The control at the top of the article.
+pub fn switch(route: Route) -> AnyView {
+    let choices = [("", ui().theme_system()), ("light", ui().theme_light()), ("dark", ui().theme_dark())];
+    segmented(ui().theme(), choices.into(), Signal::derive(move || chosen(route)), move |theme| {
+        let mut link = route.link.get_untracked();
+        link.set("theme", theme);
+        route.replace(link);
+    })
+}

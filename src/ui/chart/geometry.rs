@@ -1,0 +1,205 @@
+//! From data to pixels: scales, ticks, clipping, and labels that keep apart.
+//!
+//! Ticks and clipping are not left to plotters, whose log axes can lose their labels or hang, and
+//! which bends a line that leaves the axes.
+
+use plotters::coord::ranged1d::Ranged;
+use plotters::coord::types::RangedCoordf64;
+
+use super::{Axis, Plot, Spacing};
+
+pub type Pixel = (f64, f64);
+
+/// Bounds are kept within this many powers of ten of 1.
+const MOST_DECADES: i32 = 60;
+
+/// Maps an axis onto a stretch of pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scale {
+    range: (f64, f64),
+    spacing: Spacing,
+    pub pixels: (f64, f64),
+}
+
+impl Scale {
+    pub fn new(axis: &Axis, pixels: (f64, f64)) -> Self {
+        let (log, most) = (axis.spacing != Spacing::Linear, 10_f64.powi(MOST_DECADES));
+        let usable = |bound: f64| (bound.abs() <= most && (!log || bound >= 1.0 / most)).then_some(bound);
+        let widened = |only: f64| {
+            if log { (only / 2.0, only * 2.0) } else { (only - only.abs().max(1.0), only + only.abs().max(1.0)) }
+        };
+        let range = match (usable(axis.range.0), usable(axis.range.1)) {
+            (Some(low), Some(high)) if high - low > 1e-9 * high.abs().max(low.abs()) => (low, high),
+            (Some(only), _) | (None, Some(only)) => widened(only),
+            (None, None) => (1.0, 10.0),
+        };
+        Self { range, spacing: axis.spacing, pixels }
+    }
+
+    /// The pixel of `value`. It is not finite if the axis has no place for the value.
+    pub fn at(&self, value: f64) -> f64 {
+        let spaced = |value: f64| if self.spacing == Spacing::Linear { value } else { value.ln() };
+        let share = (spaced(value) - spaced(self.range.0)) / (spaced(self.range.1) - spaced(self.range.0));
+        self.pixels.0 + share * (self.pixels.1 - self.pixels.0)
+    }
+
+    pub fn holds(&self, pixel: f64) -> bool {
+        (self.pixels.0.min(self.pixels.1) - 0.5..=self.pixels.0.max(self.pixels.1) + 0.5).contains(&pixel)
+    }
+
+    /// Round values that lie about `gap` pixels apart, or more.
+    pub fn ticks(&self, gap: f64) -> Vec<f64> {
+        let (low, high) = self.range;
+        let room = ((self.pixels.1 - self.pixels.0).abs() / gap).max(1.0) as usize + 1;
+        if let Spacing::Log(base) = self.spacing {
+            let base = f64::from(base);
+            let powers = (low.log(base) - 1e-9).ceil() as i32..=(high.log(base) + 1e-9).floor() as i32;
+            let count = powers.clone().count();
+            if count >= 2 {
+                return powers.step_by(count.div_ceil(room)).map(|power| base.powi(power)).collect();
+            }
+        }
+        let ticks = RangedCoordf64::from(low..high).key_points(room.min(10));
+        if ticks.len() >= 2 { ticks } else { vec![low, high] }
+    }
+}
+
+/// The room that a chart has, in CSS pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Room {
+    pub width: f64,
+    pub height: f64,
+    /// The size of its text.
+    pub em: f64,
+    pub pixel_ratio: f64,
+}
+
+/// Both scales, inside the margins that hold the ticks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    pub room: Room,
+    pub x: Scale,
+    pub y: Scale,
+}
+
+impl Frame {
+    pub fn new(plot: &Plot, room: Room) -> Self {
+        let Room { width, height, em, .. } = room;
+        let (left, top) = (2.9 * em, 0.6 * em);
+        let (right, bottom) = ((width - 1.4 * em).max(left + 1.0), (height - 2.9 * em).max(top + 1.0));
+        Self { room, x: Scale::new(&plot.x, (left, right)), y: Scale::new(&plot.y, (bottom, top)) }
+    }
+
+    pub fn at(&self, (x, y): (f64, f64)) -> Pixel {
+        (self.x.at(x), self.y.at(y))
+    }
+
+    pub fn holds(&self, (x, y): Pixel) -> bool {
+        self.x.holds(x) && self.y.holds(y)
+    }
+
+    /// The pieces of a path that lie inside the axes, each with its slope unchanged.
+    pub fn clip(&self, path: &[Pixel]) -> Vec<Vec<Pixel>> {
+        let mut pieces: Vec<Vec<Pixel>> = Vec::new();
+        for (from, to) in path.windows(2).filter_map(|pair| self.clip_segment(pair[0], pair[1])) {
+            match pieces.last_mut() {
+                Some(piece) if piece.last() == Some(&from) => piece.push(to),
+                _ => pieces.push(vec![from, to]),
+            }
+        }
+        pieces
+    }
+
+    fn clip_segment(&self, from: Pixel, to: Pixel) -> Option<(Pixel, Pixel)> {
+        let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
+        for (scale, from, to) in [(self.x, from.0, to.0), (self.y, from.1, to.1)] {
+            if !(from.is_finite() && to.is_finite()) || (from == to && !scale.holds(from)) {
+                return None;
+            }
+            if from != to && !(scale.holds(from) && scale.holds(to)) {
+                let [a, b] = [scale.pixels.0, scale.pixels.1].map(|edge| (edge - from) / (to - from));
+                (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+            }
+        }
+        let along = |t: f64| (from.0 * (1.0 - t) + to.0 * t, from.1 * (1.0 - t) + to.1 * t);
+        (enters < leaves).then(|| (along(enters), along(leaves)))
+    }
+}
+
+/// The tops of boxes, each given as (wanted top, height), moved so that none overlaps or passes `bottom`.
+pub fn keep_apart(boxes: &[(f64, f64)], bottom: f64) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..boxes.len()).collect();
+    order.sort_unstable_by(|&a, &b| boxes[a].0.total_cmp(&boxes[b].0).then(a.cmp(&b)));
+    let (mut tops, mut edge) = (vec![0.0; boxes.len()], f64::MIN);
+    for &index in &order {
+        tops[index] = boxes[index].0.max(edge);
+        edge = tops[index] + boxes[index].1;
+    }
+    edge = bottom;
+    for &index in order.iter().rev() {
+        tops[index] = tops[index].min(edge - boxes[index].1);
+        edge = tops[index];
+    }
+    tops
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scale(range: (f64, f64), spacing: Spacing) -> Scale {
+        Scale::new(&Axis { title: String::new(), range, spacing }, (0.0, 100.0))
+    }
+
+    #[test]
+    fn log_ticks_are_powers_thinned_to_fit() {
+        assert_eq!(scale((0.1, 1000.0), Spacing::Log(10)).ticks(10.0), [0.1, 1.0, 10.0, 100.0, 1000.0]);
+        assert_eq!(scale((16.0, 8192.0), Spacing::Log(2)).ticks(25.0), [16.0, 64.0, 256.0, 1024.0, 4096.0]);
+    }
+
+    #[test]
+    fn a_log_axis_within_one_decade_keeps_its_labels() {
+        assert_eq!(scale((200.0, 800.0), Spacing::Log(10)).ticks(25.0), [200.0, 400.0, 600.0, 800.0]);
+    }
+
+    #[test]
+    fn any_bounds_give_labels_and_nothing_hangs() {
+        let bounds = [
+            f64::NEG_INFINITY,
+            -5.0,
+            0.0,
+            1e-300,
+            1e-59,
+            1.0,
+            1.0 + 1e-15,
+            7.0,
+            1e59,
+            f64::MAX,
+            f64::INFINITY,
+            f64::NAN,
+        ];
+        for spacing in [Spacing::Linear, Spacing::Log(2), Spacing::Log(10)] {
+            for range in bounds.iter().flat_map(|&low| bounds.map(|high| (low, high))) {
+                let scale = scale(range, spacing);
+                let ticks = scale.ticks(20.0);
+                assert!((2..=11).contains(&ticks.len()), "{range:?} {spacing:?}: {ticks:?}");
+                assert!(ticks.iter().all(|&tick| scale.holds(scale.at(tick))), "{range:?} {spacing:?}: {ticks:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_line_that_leaves_the_axes_is_cut_and_keeps_its_slope() {
+        let side = scale((0.0, 100.0), Spacing::Linear);
+        let frame = Frame { room: Room::default(), x: side, y: side };
+        let over_the_top = frame.clip(&[(0.0, 0.0), (10.0, 0.0), (50.0, 200.0), (90.0, 0.0)]);
+        assert_eq!(over_the_top, [vec![(0.0, 0.0), (10.0, 0.0), (30.0, 100.0)], vec![(70.0, 100.0), (90.0, 0.0)]]);
+        assert!(frame.clip(&[(0.0, 120.0), (50.0, 120.0), (90.0, 130.0), (f64::NAN, 5.0)]).is_empty());
+    }
+
+    #[test]
+    fn labels_keep_their_order_and_stay_inside() {
+        assert_eq!(keep_apart(&[(12.0, 10.0), (10.0, 10.0), (50.0, 10.0)], 100.0), [20.0, 10.0, 50.0]);
+        assert_eq!(keep_apart(&[(90.0, 10.0), (95.0, 10.0)], 100.0), [80.0, 90.0]);
+    }
+}

@@ -1,0 +1,135 @@
+//! The one chart wrapper. It takes a [`Plot`], and handles size, pixel ratio, theme, clipping and hover.
+
+mod geometry;
+mod overlay;
+mod paint;
+mod plot;
+
+use leptos::html::Canvas;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{CssStyleDeclaration, HtmlCanvasElement, ResizeObserver};
+
+pub use plot::{Axis, Dot, Label, Line, Pin, Plot, Probe, Spacing, Tone, Zone};
+
+use crate::loaded::ui;
+use crate::page::Dark;
+use geometry::{Frame, Room};
+
+/// A chart that fills the room that it is given.
+#[component]
+pub fn Chart(
+    /// What to draw.
+    plot: Memo<Plot>,
+    /// Controls that lie on the axes. `--left`, `--right` and `--bottom` say where those are.
+    children: Children,
+) -> impl IntoView {
+    let canvas = NodeRef::<Canvas>::new();
+    let room = watch_room(canvas);
+    let frame = Memo::new(move |_| Frame::new(&plot.read(), room.get()));
+    let Dark(dark) = expect_context();
+    let font_loaded = ArcTrigger::new();
+    let on_font = font_loaded.clone();
+    spawn_local(async move {
+        _ = JsFuture::from(document().fonts().load("1em Inter")).await;
+        on_font.notify();
+    });
+    Effect::new(move |_: Option<Option<()>>| {
+        dark.track();
+        font_loaded.track();
+        let canvas = canvas.get().filter(|_| room.get().width > 0.0)?;
+        paint::paint(&canvas, &style_of(&canvas)?, &plot.read(), &frame.get())
+    });
+
+    let probed = RwSignal::new(None::<usize>);
+    let point = move |event: leptos::ev::PointerEvent| {
+        let distance = |probe: &Probe| (frame.get().x.at(probe.x) - f64::from(event.offset_x())).abs();
+        probed.set(
+            plot.read()
+                .probes
+                .iter()
+                .map(distance)
+                .enumerate()
+                .min_by(|a, b| a.1.total_cmp(&b.1))
+                .map(|(index, _)| index),
+        );
+    };
+    let press = move |event: leptos::ev::KeyboardEvent| {
+        let last = plot.read().probes.len().saturating_sub(1);
+        probed.set(match event.key().as_str() {
+            "ArrowRight" => Some(probed.get().map_or(0, |index| last.min(index + 1))),
+            "ArrowLeft" => Some(probed.get().map_or(last, |index| index.saturating_sub(1))),
+            "Escape" => None,
+            _ => return,
+        });
+        event.prevent_default();
+    };
+    // A finger leaves when it lifts, and its tooltip stays until the focus moves on.
+    let leave = move |event: leptos::ev::PointerEvent| {
+        if event.pointer_type() != "touch" {
+            probed.set(None);
+        }
+    };
+    let edges = move || {
+        let Frame { x, y, .. } = frame.get();
+        format!("--left:{:.1}px;--right:{:.1}px;--bottom:{:.1}px", x.pixels.0, x.pixels.1, y.pixels.0)
+    };
+    view! {
+        <div class="chart">
+            <div class="plot" style=edges>
+                <canvas
+                    node_ref=canvas
+                    role="img"
+                    tabindex="0"
+                    aria-label=move || format!("{} {}", plot.read().alternative, ui().chart_keys())
+                    on:pointermove=point
+                    on:pointerdown=point
+                    on:pointerleave=leave
+                    on:keydown=press
+                    on:blur=move |_| probed.set(None)
+                ></canvas>
+                {move || overlay::remarks(&plot.read(), &frame.get())}
+                <div aria-live="polite">
+                    {move || Some(overlay::tooltip(plot.read().probes.get(probed.get()?)?, &frame.get()))}
+                </div>
+                {children()}
+            </div>
+            <div class="line-labels">{move || overlay::labels(&plot.read(), &frame.get())}</div>
+        </div>
+    }
+}
+
+fn style_of(canvas: &HtmlCanvasElement) -> Option<CssStyleDeclaration> {
+    window().get_computed_style(canvas).ok()?
+}
+
+/// The canvas's size, text size and pixel ratio, kept up to date.
+fn watch_room(canvas: NodeRef<Canvas>) -> Memo<Room> {
+    let measured = RwSignal::new(Room::default());
+    let measure = move || {
+        let canvas = canvas.try_get_untracked()??;
+        let style = style_of(&canvas)?;
+        let pixels = |property: &str| style.get_property_value(property).ok()?.strip_suffix("px")?.parse::<f64>().ok();
+        let pixel_ratio = window().device_pixel_ratio();
+        measured.try_set(Room {
+            width: pixels("width")?,
+            height: pixels("height")?,
+            em: pixels("font-size")?,
+            pixel_ratio,
+        })
+    };
+    let on_resize = Closure::<dyn Fn()>::new(move || _ = measure());
+    let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok();
+    let observing = StoredValue::new_local((observer, on_resize));
+    canvas.on_load(move |canvas| {
+        observing.with_value(|(observer, _)| observer.iter().for_each(|observer| observer.observe(&canvas)))
+    });
+    // Zooming can change the pixel ratio and leave the canvas's size as it was.
+    let zooming = window_event_listener(leptos::ev::resize, move |_| _ = measure());
+    on_cleanup(move || {
+        zooming.remove();
+        observing.try_with_value(|(observer, _)| observer.iter().for_each(ResizeObserver::disconnect));
+    });
+    Memo::new(move |_| measured.get())
+}

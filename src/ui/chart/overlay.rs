@@ -1,0 +1,86 @@
+//! The words of a chart that lie over its canvas or beside it, where they can wrap and be selected.
+
+use content::Mark;
+use leptos::prelude::*;
+
+use super::geometry::{Frame, keep_apart};
+use super::{Line, Plot, Probe};
+
+/// The width in ems that a pin's words may take.
+const PIN_WIDTH: f64 = 16.0;
+
+fn px(pixels: f64) -> String {
+    format!("{pixels:.1}px")
+}
+
+/// Each line's label, at the line's height. On a narrow screen the styles put them in a row.
+pub fn labels(plot: &Plot, frame: &Frame) -> AnyView {
+    let em = frame.room.em;
+    let wanted = |line: &Line| {
+        let y = frame.y.at(line.label.at.1).clamp(frame.y.pixels.1, frame.y.pixels.0);
+        if line.minor { (y - 0.7 * em, 2.7 * em) } else { (y - 1.0 * em, 3.4 * em) }
+    };
+    let tops = keep_apart(&plot.lines.iter().map(wanted).collect::<Vec<_>>(), frame.room.height);
+    let label = |(line, top): (&Line, f64)| {
+        let label = line.label.clone();
+        let number = match label.output {
+            Some((name, value)) => {
+                view! { <output name=name data-value=value aria-live="off">{label.number}</output> }.into_any()
+            }
+            None => label.number.into_any(),
+        };
+        let kind = if line.mark == Mark::Measured { "measured" } else { "estimated" };
+        let class = format!("line-label {} {kind} {}", line.tone.name(), if line.minor { "minor" } else { "" });
+        view! { <p class=class style:top=px(top)><b>{number}</b> " " {label.unit} " " <span>{label.name}</span></p> }
+    };
+    plot.lines.iter().zip(tops).map(label).collect_view().into_any()
+}
+
+/// The words of zones and pins.
+pub fn remarks(plot: &Plot, frame: &Frame) -> AnyView {
+    let (em, (left, right), (bottom, top)) = (frame.room.em, frame.x.pixels, frame.y.pixels);
+    let remark =
+        |class: String, place: String, words: &str| view! { <p class=class style=place>{words.to_string()}</p> };
+    let zones = plot.zones.iter().filter_map(|zone| {
+        let [start, end] = [zone.range.0, zone.range.1].map(|x| frame.x.at(x).clamp(left, right));
+        let place = format!("left:{};top:{}", px(start), px(top + 1.7 * em));
+        (end - start > 6.0 * em).then(|| remark(format!("remark {}", zone.tone.name()), place, &zone.words))
+    });
+    let pins = plot.pins.iter().filter(|pin| frame.x.holds(frame.x.at(pin.x))).map(|pin| {
+        let x = frame.x.at(pin.x);
+        let across = match right - x > (x - left).min(PIN_WIDTH * em) {
+            true => format!("left:{};max-width:{}", px(x), px((right - x).min(PIN_WIDTH * em))),
+            false => format!(
+                "right:{};max-width:{};text-align:right",
+                px(frame.room.width - x),
+                px((x - left).min(PIN_WIDTH * em))
+            ),
+        };
+        // A pin on a point speaks from the foot of its rule, and a bare one from near its head.
+        let down = match pin.y {
+            Some(_) => format!("bottom:{}", px(frame.room.height - bottom + 0.9 * em)),
+            None => format!("top:{}", px(top + 3.0 * em)),
+        };
+        remark(
+            format!("remark pin {}", pin.tone.map_or("aside", |tone| tone.name())),
+            format!("{across};{down}"),
+            &pin.words,
+        )
+    });
+    zones.chain(pins).collect_view().into_any()
+}
+
+/// A hairline at the probe, and its numbers on the side that has more room.
+pub fn tooltip(probe: &Probe, frame: &Frame) -> AnyView {
+    let (x, (bottom, top)) = (frame.x.at(probe.x), frame.y.pixels);
+    let rows =
+        probe.rows.iter().map(|(tone, words)| view! { <span class=tone.name()>{words.clone()}</span> }).collect_view();
+    view! {
+        <div class="hairline" style:left=px(x) style:top=px(top) style:height=px(bottom - top)></div>
+        <p class="tooltip" class:leftwards={2.0 * x > frame.room.width} style=("--x", px(x))>
+            <strong>{probe.title.clone()}</strong>
+            {rows}
+        </p>
+    }
+    .into_any()
+}

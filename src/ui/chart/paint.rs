@@ -1,0 +1,159 @@
+//! Draws a plot on a canvas with plotters.
+
+use content::Mark;
+use formats::human;
+use js_sys::Array;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters_canvas::CanvasBackend;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement};
+
+use super::geometry::{Frame, Pixel};
+use super::{Line, Plot, Spacing, Tone};
+
+/// A frame cannot see how its slide is scaled, so a canvas has at least this many pixels to one.
+const LEAST_DENSITY: f64 = 2.0;
+
+/// Paints everything but the words that must wrap, which lie over the canvas.
+pub fn paint(canvas: &HtmlCanvasElement, style: &CssStyleDeclaration, plot: &Plot, frame: &Frame) -> Option<()> {
+    let ratio = frame.room.pixel_ratio;
+    // A whole multiple of the screen's pixels scales down without blur.
+    let density = ratio * (LEAST_DENSITY / ratio).ceil();
+    canvas.set_width((frame.room.width * density).round() as u32);
+    canvas.set_height((frame.room.height * density).round() as u32);
+    let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
+    context.set_line_join("round");
+    let area = CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area();
+    let painter = Painter { area, context, style, frame, density };
+    painter.zones(plot);
+    painter.axes(plot);
+    painter.rules(plot);
+    for minor in [true, false] {
+        plot.lines.iter().filter(|line| line.minor == minor).for_each(|line| painter.line(line));
+    }
+    for pin in &plot.pins {
+        if let Some(y) = pin.y {
+            painter.dot(frame.at((pin.x, y)), 0.45, painter.colour("ink"));
+        }
+    }
+    Some(())
+}
+
+/// Takes CSS pixels for places, and ems for sizes. Drawing on a canvas fails only when the canvas
+/// has gone, so errors are dropped.
+struct Painter<'a> {
+    area: DrawingArea<CanvasBackend, Shift>,
+    context: CanvasRenderingContext2d,
+    style: &'a CssStyleDeclaration,
+    frame: &'a Frame,
+    density: f64,
+}
+
+impl Painter<'_> {
+    /// The theme's colour of this name, which is written as `#rrggbb`.
+    fn colour(&self, name: &str) -> RGBAColor {
+        let css = self.style.get_property_value(&format!("--{name}")).unwrap_or_default();
+        let [_, red, green, blue] =
+            u32::from_str_radix(css.trim().trim_start_matches('#'), 16).unwrap_or(0x80_8080).to_be_bytes();
+        RGBAColor(red, green, blue, 1.0)
+    }
+
+    fn tone(&self, tone: Tone) -> RGBAColor {
+        self.colour(tone.name())
+    }
+
+    fn place(&self, (x, y): Pixel) -> (i32, i32) {
+        ((x * self.density).round() as i32, (y * self.density).round() as i32)
+    }
+
+    fn size(&self, ems: f64) -> f64 {
+        (ems * self.frame.room.em * self.density).round().max(1.0)
+    }
+
+    fn stroke(&self, path: &[Pixel], colour: RGBAColor, ems: f64, dashes: &[f64]) {
+        // plotters has no dashes on a canvas that follow a curve smoothly, but it shares this context.
+        _ = self.context.set_line_dash(&dashes.iter().map(|&ems| JsValue::from(self.size(ems))).collect::<Array>());
+        for piece in self.frame.clip(path) {
+            let points: Vec<(i32, i32)> = piece.into_iter().map(|pixel| self.place(pixel)).collect();
+            _ = self.area.draw(&PathElement::new(points, colour.stroke_width(self.size(ems) as u32)));
+        }
+    }
+
+    fn dot(&self, at: Pixel, ems: f64, colour: RGBAColor) {
+        if self.frame.holds(at) {
+            _ = self.area.draw(&Circle::new(self.place(at), self.size(ems) as i32, colour.filled()));
+        }
+    }
+
+    fn write(&self, words: &str, at: Pixel, across: HPos) {
+        let family = self.style.get_property_value("font-family").unwrap_or_default();
+        let colour = self.colour("label");
+        let font = (family.as_str(), self.size(1.0)).into_font().color(&colour).pos(Pos::new(across, VPos::Center));
+        _ = self.area.draw_text(words, &font, self.place(at));
+    }
+
+    fn zones(&self, plot: &Plot) {
+        let Frame { x, y, .. } = self.frame;
+        for zone in &plot.zones {
+            let [left, right] = [zone.range.0, zone.range.1].map(|value| x.at(value).clamp(x.pixels.0, x.pixels.1));
+            let corners = [self.place((left, y.pixels.1)), self.place((right, y.pixels.0))];
+            _ = self.area.draw(&Rectangle::new(corners, self.tone(zone.tone).mix(0.08).filled()));
+        }
+    }
+
+    fn axes(&self, plot: &Plot) {
+        let Frame { x, y, room } = self.frame;
+        let ((left, right), (bottom, top), em) = (x.pixels, y.pixels, room.em);
+        let label = |spacing: Spacing, tick: f64| {
+            if spacing == Spacing::Log(2) { human::exact(tick) } else { human::axis(tick) }
+        };
+        for tick in y.ticks(1.3 * em) {
+            self.stroke(&[(left, y.at(tick)), (right, y.at(tick))], self.colour("label").mix(0.18), 0.07, &[]);
+            self.write(&label(plot.y.spacing, tick), (left - 0.6 * em, y.at(tick)), HPos::Right);
+        }
+        for tick in x.ticks(4.2 * em) {
+            self.stroke(
+                &[(x.at(tick), bottom), (x.at(tick), bottom - 0.35 * em)],
+                self.colour("label").mix(0.5),
+                0.07,
+                &[],
+            );
+            self.write(&label(plot.x.spacing, tick), (x.at(tick), bottom + 1.0 * em), HPos::Center);
+        }
+        self.write(&plot.x.title, ((left + right) / 2.0, bottom + 2.3 * em), HPos::Center);
+        self.write(&plot.y.title, (left + 0.6 * em, top + 1.0 * em), HPos::Left);
+    }
+
+    fn rules(&self, plot: &Plot) {
+        let Frame { x, y, .. } = self.frame;
+        for pin in &plot.pins {
+            let top = pin.y.map_or(y.pixels.1, |value| y.at(value));
+            let colour = pin.tone.map_or(self.colour("ink").mix(0.6), |tone| self.tone(tone));
+            self.stroke(&[(x.at(pin.x), top), (x.at(pin.x), y.pixels.0)], colour, 0.09, &[]);
+        }
+    }
+
+    fn line(&self, line: &Line) {
+        let (colour, measured) = (self.tone(line.tone), line.mark == Mark::Measured);
+        let colour = if line.minor { colour.mix(0.7) } else { colour };
+        let (width, radius) = if line.minor { (0.09, 0.18) } else { (0.21, 0.29) };
+        // A faint leader joins a point in mid-chart to its label in the margin.
+        let from = self.frame.at(line.label.at);
+        self.stroke(&[from, (self.frame.x.pixels.1, from.1)], colour.mix(0.5), 0.07, &[0.1, 0.3]);
+
+        let path: Vec<Pixel> = line.dots.iter().map(|dot| self.frame.at((dot.x, dot.y))).collect();
+        self.stroke(&path, colour, width, if measured { &[] } else { &[0.55, 0.35] });
+        for (dot, &at) in line.dots.iter().zip(&path).filter(|_| measured) {
+            if let Some((low, high)) = dot.spread {
+                let ([low, high], reach) = ([low, high].map(|y| self.frame.y.at(y)), 1.3 * radius * self.frame.room.em);
+                self.stroke(&[(at.0, low), (at.0, high)], colour, 0.08, &[]);
+                [low, high]
+                    .into_iter()
+                    .for_each(|y| self.stroke(&[(at.0 - reach, y), (at.0 + reach, y)], colour, 0.08, &[]));
+            }
+            self.dot(at, radius, colour);
+        }
+    }
+}

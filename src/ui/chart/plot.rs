@@ -1,0 +1,110 @@
+//! A chart as plain data. A figure builds one, and knows nothing of pixels.
+
+use content::Mark;
+
+/// Whose data it is, which sets its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Cpu,
+    Gpu,
+    /// It belongs to neither chip.
+    Neither,
+}
+
+impl Tone {
+    /// The name of both its CSS class and its CSS colour.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Gpu => "gpu",
+            Self::Neither => "neither",
+        }
+    }
+}
+
+/// How an axis is spaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spacing {
+    /// Evenly.
+    Linear,
+    /// Logarithmically, with ticks at powers of this.
+    Log(u32),
+}
+
+/// An axis. Bounds that make no sense are replaced, so no plot can hang the page.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    pub title: String,
+    pub range: (f64, f64),
+    pub spacing: Spacing,
+}
+
+/// A point of a line, with the lowest and the highest y of its samples if it has any.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dot {
+    pub x: f64,
+    pub y: f64,
+    pub spread: Option<(f64, f64)>,
+}
+
+/// A line. A measured one is solid with dots and whiskers, and an estimated one is dashed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub tone: Tone,
+    pub mark: Mark,
+    /// It is drawn thinner and labelled smaller than the main lines.
+    pub minor: bool,
+    pub dots: Vec<Dot>,
+    pub label: Label,
+}
+
+/// The name of a line and one of its values, shown beside it in place of a legend.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Label {
+    /// The point that it speaks of.
+    pub at: (f64, f64),
+    pub number: String,
+    pub unit: String,
+    pub name: String,
+    /// For a headline result: its output name and its unrounded number.
+    pub output: Option<(&'static str, f64)>,
+}
+
+/// A tinted stretch of the x axis, with words in its corner.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    pub tone: Tone,
+    pub range: (f64, f64),
+    pub words: String,
+}
+
+/// A vertical rule with words beside it. With a `y` it starts from a dot there.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pin {
+    pub x: f64,
+    pub y: Option<f64>,
+    pub tone: Option<Tone>,
+    pub words: String,
+}
+
+/// What pointing at one x tells.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Probe {
+    pub x: f64,
+    pub title: String,
+    pub rows: Vec<(Tone, String)>,
+}
+
+/// A whole chart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plot {
+    pub x: Axis,
+    pub y: Axis,
+    pub lines: Vec<Line>,
+    pub zones: Vec<Zone>,
+    pub pins: Vec<Pin>,
+    /// In order of x.
+    pub probes: Vec<Probe>,
+    /// The chart in words, with its current numbers.
+    pub alternative: String,
+}

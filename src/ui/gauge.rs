@@ -1,0 +1,25 @@
+//! The gauge: a time estimate as two bars, arithmetic and memory, with the longer one marked.
+
+use content::Rich;
+use estimate::Time;
+use formats::human;
+use leptos::prelude::*;
+
+use super::rich;
+use crate::loaded::ui;
+
+/// The bars take the colour of whatever holds them.
+pub fn gauge(time: Time) -> AnyView {
+    let longest = time.arithmetic.max(time.memory);
+    let bar = |name: Rich, seconds: f64| {
+        let limits = seconds == longest;
+        view! {
+            <span>{rich(name)}</span>
+            <span class="gauge-track">
+                <span class="gauge-bar" class:limit=limits style:width=format!("{:.1}%", 100.0 * seconds / longest)></span>
+            </span>
+            <span>{human::duration(seconds)} " " {limits.then(|| view! { <strong>{rich(ui().gauge_limit())}</strong> })}</span>
+        }
+    };
+    view! { <div class="gauge">{bar(ui().gauge_arithmetic(), time.arithmetic)} {bar(ui().gauge_memory(), time.memory)}</div> }.into_any()
+}

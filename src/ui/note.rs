@@ -1,0 +1,62 @@
+//! What folds away: a note opens over the page, so it fits in a frame of any size.
+
+use content::Rich;
+use leptos::html::Dialog;
+use leptos::prelude::*;
+
+use super::rich;
+use crate::loaded::ui;
+
+/// A title, and what is under it.
+#[derive(Clone)]
+pub struct Note {
+    pub title: Rich,
+    pub body: ViewFn,
+}
+
+/// The page's open note, if it has one.
+#[derive(Clone, Copy, Default)]
+pub struct Notes(RwSignal<Option<Note>>);
+
+impl Notes {
+    pub fn open(self, note: Note) {
+        self.0.set(Some(note));
+    }
+}
+
+/// A quiet button that opens a note. `class` is a mark's, or empty.
+pub fn note_button(label: Rich, class: &'static str, note: impl Fn() -> Note + 'static) -> AnyView {
+    let notes = expect_context::<Notes>();
+    view! { <button class=class aria-haspopup="dialog" on:click=move |_| notes.open(note())>{rich(label)}</button> }
+        .into_any()
+}
+
+/// The one dialog that shows every note.
+#[component]
+pub fn NoteDialog() -> impl IntoView {
+    let Notes(open) = expect_context();
+    let dialog = NodeRef::<Dialog>::new();
+    Effect::new(move || match (dialog.get(), open.read().is_some()) {
+        (Some(dialog), true) => _ = dialog.show_modal(),
+        (Some(dialog), false) => dialog.close(),
+        (None, _) => (),
+    });
+    // A note reads the state of its figure, which a new link can take away.
+    window_event_listener(leptos::ev::hashchange, move |_| open.set(None));
+    let close_on_backdrop = move |event: leptos::ev::MouseEvent| {
+        if event.target() == event.current_target() {
+            open.set(None);
+        }
+    };
+    view! {
+        <dialog class="note" node_ref=dialog aria-labelledby="note-title" on:close=move |_| open.set(None) on:click=close_on_backdrop>
+            <header>
+                <h2 id="note-title">{move || open.get().map(|note| rich(note.title))}</h2>
+                <button class="pill" on:click=move |_| open.set(None)>{rich(ui().close())}</button>
+            </header>
+            <div class="note-body" tabindex="0" role="group" aria-labelledby="note-title">
+                {move || open.get().map(|note| note.body.run())}
+            </div>
+        </dialog>
+    }
+}

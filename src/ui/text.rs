@@ -1,0 +1,79 @@
+//! Shows text from the content, with the marks of measured, published and estimated numbers.
+
+use content::{Fact, Mark, Rich, Span, Style, Value};
+use formats::human;
+use leptos::prelude::*;
+
+use crate::loaded::{content, ui};
+
+/// Text whose measured and estimated numbers are marked, and do nothing when pressed.
+pub fn rich(text: Rich) -> AnyView {
+    explained(text, None)
+}
+
+/// Text whose measured and estimated numbers call `explain` when they are pressed.
+pub fn explained(text: Rich, explain: Option<Callback<Mark>>) -> AnyView {
+    text.0.into_iter().map(|run| span(run, explain)).collect_view().into_any()
+}
+
+/// A paragraph for each text.
+pub fn paragraphs(texts: Vec<Rich>) -> AnyView {
+    texts.into_iter().map(|text| view! { <p>{rich(text)}</p> }).collect_view().into_any()
+}
+
+/// A fact in its unit: a published number or, where it has no source, an assumption.
+pub fn fact(fact: &Fact, unit: &str) -> Value {
+    let number = human::exact(fact.value);
+    let text = if unit == "$" { format!("${number}") } else { format!("{number}\u{a0}{unit}") };
+    match &fact.source {
+        Some(source) => Value::marked(text, Mark::Published(source.clone())),
+        None => ui().assumed(text).into(),
+    }
+}
+
+/// A link that leaves the page, and so opens beside it.
+pub fn outside_link(address: &str, class: &'static str, title: Option<String>, words: AnyView) -> AnyView {
+    view! { <a class=class href=address.to_string() title=title target="_blank" rel="noopener">{words}</a> }.into_any()
+}
+
+fn source_link(id: &str, words: AnyView) -> AnyView {
+    let source = &content().sources[id];
+    outside_link(&source.url, "mark published", Some(format!("{}: {}", ui().published(), source.title)), words)
+}
+
+fn span(span: Span, explain: Option<Callback<Mark>>) -> AnyView {
+    let words = span.values.into_iter().map(|part| value(part, explain)).collect_view().into_any();
+    match span.style {
+        Style::Plain => words,
+        Style::Cpu => view! { <span class="cpu">{words}</span> }.into_any(),
+        Style::Gpu => view! { <span class="gpu">{words}</span> }.into_any(),
+        Style::Strong => view! { <strong>{words}</strong> }.into_any(),
+        Style::Code => view! { <code>{words}</code> }.into_any(),
+        Style::Source(id) => source_link(&id, words),
+        Style::Link(to) if to.starts_with('#') => view! { <a href=to>{words}</a> }.into_any(),
+        Style::Link(to) => outside_link(&to, "", None, words),
+    }
+}
+
+fn value(value: Value, explain: Option<Callback<Mark>>) -> AnyView {
+    let words = match value.output {
+        Some((name, number)) => {
+            view! { <output name=name data-value=number aria-live="off">{value.text}</output> }.into_any()
+        }
+        None => value.text.into_any(),
+    };
+    let (mark, class, title) = match value.mark {
+        None => return words,
+        Some(Mark::Published(id)) => return source_link(&id, words),
+        Some(Mark::Measured) => (Mark::Measured, "mark measured", ui().measured()),
+        Some(Mark::Estimated) => (Mark::Estimated, "mark estimated", ui().estimated()),
+    };
+    let title = title.to_string();
+    match explain {
+        Some(explain) => view! {
+            <button class=class title=title aria-haspopup="dialog" on:click=move |_| explain.run(mark.clone())>{words}</button>
+        }
+        .into_any(),
+        None => view! { <span class=class title=title>{words}</span> }.into_any(),
+    }
+}
