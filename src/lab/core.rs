@@ -3,6 +3,7 @@
 use futures::future::{Either, select};
 use gloo_timers::future::TimeoutFuture;
 use js_sys::{Array, Float32Array, Object, Promise, Uint8Array, WebAssembly};
+use kernels::Fault;
 use kernels::cpu::{Instructions, Job, Kernel};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -145,6 +146,11 @@ impl Drop for Core {
             worker.terminate();
         }
     }
+}
+
+/// What a core threw, as a fault.
+pub fn failure(error: JsValue) -> Fault {
+    Fault::Device(js::message(&error))
 }
 
 /// Posts one message and waits for its answer. A worker answers with a string when it has failed.

@@ -3,6 +3,7 @@
 mod adapter;
 mod core;
 mod host;
+mod plan;
 mod pool;
 pub mod race;
 pub mod results;

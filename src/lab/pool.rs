@@ -1,30 +1,20 @@
 //! The CPU as one device: a problem is split between cores that share no memory.
 
 use std::cell::RefCell;
-use std::ops::Range;
 use std::pin::pin;
 
 use futures::future::{Either, join_all, select, try_join_all};
 use gloo_timers::future::TimeoutFuture;
-use js_sys::Float32Array;
-use kernels::cpu::{self, Block, Instructions, Kernel, Share};
+use kernels::cpu::{self, Instructions, Kernel, Share};
 use kernels::measure::Resident;
 use kernels::{Fault, Host, MAX_LEN, Problem};
 use leptos::prelude::window;
-use wasm_bindgen::JsValue;
 
-use super::core::{Build, Core, Order};
-use crate::js;
+use super::core::{Build, Core, failure};
+use super::plan::{Gather, Plan, Scatter};
 
-/// Numbers in one message. Small pieces stay in cache, and keep the page's tasks short.
-const MAILBOX: usize = 1 << 18;
 /// How often a wait for the workers looks whether the reader has pressed Stop.
 const STOP_POLL_MILLISECONDS: u32 = 50;
-
-/// Copies a range of the input with this index into an array of the range's length.
-pub type Gather<'a> = &'a dyn Fn(usize, Range<usize>, &Float32Array);
-/// Copies an array into a range of the output.
-pub type Scatter<'a> = &'a dyn Fn(Range<usize>, &Float32Array);
 
 /// How many threads the browser says that the CPU has.
 pub fn hardware_threads() -> usize {
@@ -70,68 +60,50 @@ impl Pool {
         Ok(())
     }
 
-    /// Gives each of at most `workers` cores its share of the inputs. By default it takes as many
-    /// as the problem can keep busy.
-    pub async fn load(
+    /// Shares a problem between at most `workers` cores: by default, as many as it can keep busy.
+    pub async fn assign(
         &mut self,
         problem: &Problem,
         kernel: Kernel,
         workers: Option<usize>,
-        gather: Gather<'_>,
-        host: &impl Host,
-    ) -> Result<Loaded<'_>, Fault> {
+    ) -> Result<Team<'_>, Fault> {
         problem.validate(MAX_LEN)?;
         let workers = workers.unwrap_or_else(|| cpu::useful_workers(problem, hardware_threads()));
         self.grow(workers).await?;
-        // On the page's thread, a part is about 10 ms of a slow CPU's work.
-        let part_flop = if kernel == Kernel::Naive { 1e7 } else { 1e8 };
-        let parts = if self.is_on_page() { (problem.flop() / part_flop).ceil() as usize } else { 1 };
-        let mut loaded =
-            Loaded { shares: cpu::split(problem, workers.min(self.cores.len())), pool: self, kernel, parts };
-        let send = async |core: &mut Core, share: &Share| {
-            let mut at = 0;
-            for (input, &block) in share.inputs.iter().enumerate() {
-                for piece in pieces(block) {
-                    let count = piece.len();
-                    for_each_run(block, piece, core.mailbox(count), &|range, place| gather(input, range, place));
-                    core.obey(share.job, Order::Write { at, count }).await.map_err(failure)?;
-                    host.checkpoint().await?;
-                    at += count;
-                }
-            }
-            Ok(())
-        };
-        loaded.on_every_core(&send, host).await.map(|()| loaded)
+        let shares = cpu::split(problem, workers.min(self.cores.len()));
+        let plan = Plan::new(problem, kernel, shares.len(), self.is_on_page());
+        Ok(Team { pool: self, shares, plan })
     }
 }
 
-/// A problem whose inputs are in the cores' own memories.
-pub struct Loaded<'a> {
+/// The cores that share one problem.
+pub struct Team<'a> {
     pool: &'a mut Pool,
     shares: Vec<Share>,
-    kernel: Kernel,
-    parts: usize,
+    plan: Plan,
 }
 
-impl Loaded<'_> {
-    /// How many cores share the problem.
+impl Team<'_> {
+    /// How many cores there are.
     pub fn workers(&self) -> usize {
         self.shares.len()
     }
 
-    /// Collects the output from the cores.
-    pub async fn collect(&mut self, scatter: Scatter<'_>, host: &impl Host) -> Result<(), Fault> {
-        let fetch = async |core: &mut Core, share: &Share| {
-            for piece in pieces(share.output) {
-                let (at, count) = (share.job.input_len() + piece.start, piece.len());
-                core.mailbox(count);
-                core.obey(share.job, Order::Read { at, count }).await.map_err(failure)?;
-                for_each_run(share.output, piece, core.mailbox(count), scatter);
-                host.checkpoint().await?;
-            }
-            Ok(())
+    /// Copies each core's share of the inputs into its own memory, where they stay.
+    pub async fn load(&mut self, gather: Gather<'_>, host: &impl Host) -> Result<(), Fault> {
+        let plan = self.plan;
+        self.on_every_core(&async |core, share| plan.send(core, share, gather, host).await, host).await
+    }
+
+    /// Loads, runs and reads in one go. No core waits for another between the steps.
+    pub async fn compute(&mut self, gather: Gather<'_>, scatter: Scatter<'_>, host: &impl Host) -> Result<(), Fault> {
+        let plan = self.plan;
+        let all_steps = async |core: &mut Core, share: &Share| {
+            plan.send(core, share, gather, host).await?;
+            plan.run(core, share, 1, host).await?;
+            plan.fetch(core, share, scatter, host).await
         };
-        self.on_every_core(&fetch, host).await
+        self.on_every_core(&all_steps, host).await
     }
 
     /// Does `task` on all cores at once. If one fails or the host stops, the workers are ended
@@ -157,42 +129,15 @@ impl Loaded<'_> {
     }
 }
 
-impl Resident for Loaded<'_> {
+impl Resident for Team<'_> {
     async fn run(&mut self, repeats: u32, host: &impl Host) -> Result<(), Fault> {
-        let (kernel, parts) = (self.kernel, self.parts);
-        let compute = async |core: &mut Core, share: &Share| {
-            for part in 0..parts {
-                if part > 0 {
-                    host.checkpoint().await?;
-                }
-                core.obey(share.job, Order::Run { kernel, repeats, part, parts }).await.map_err(failure)?;
-            }
-            Ok(())
-        };
-        self.on_every_core(&compute, host).await
+        let plan = self.plan;
+        self.on_every_core(&async |core, share| plan.run(core, share, repeats, host).await, host).await
     }
 
     async fn read(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault> {
-        let output = RefCell::new(output);
-        self.collect(&|range, numbers| numbers.copy_to(&mut output.borrow_mut()[range]), host).await
-    }
-}
-
-fn failure(error: JsValue) -> Fault {
-    Fault::Device(js::message(&error))
-}
-
-/// Ranges of positions in `block` that each fit a mailbox.
-fn pieces(block: Block) -> impl Iterator<Item = Range<usize>> {
-    (0..block.count()).step_by(MAILBOX).map(move |start| start..block.count().min(start + MAILBOX))
-}
-
-/// Pairs each run of a piece with its place in the mailbox, where the runs lie end to end.
-fn for_each_run(block: Block, piece: Range<usize>, mailbox: &Float32Array, copy: &dyn Fn(Range<usize>, &Float32Array)) {
-    let mut start = 0;
-    for range in block.ranges(piece) {
-        let end = start + range.len() as u32;
-        copy(range, &mailbox.subarray(start, end));
-        start = end;
+        let (plan, output) = (self.plan, RefCell::new(output));
+        let scatter: Scatter = &|range, numbers| numbers.copy_to(&mut output.borrow_mut()[range]);
+        self.on_every_core(&async |core, share| plan.fetch(core, share, scatter, host).await, host).await
     }
 }

@@ -36,7 +36,7 @@ self.onmessage = async ({ data }) => {
     } else {
       const [job, verb, numbers, mailbox] = data;
       obey(job, verb, numbers, mailbox);
-      self.postMessage(mailbox, [mailbox.buffer]);
+      self.postMessage(mailbox, { transfer: [mailbox.buffer] });
     }
   } catch (error) {
     self.postMessage(String(error));

@@ -79,6 +79,7 @@ crate::table::texts! {
         gpu()
         software_gpu()
         with_copies(name)
+        copies_label()
         your_cpu()
         crossover_note()
         cpu_zone()
@@ -133,6 +134,7 @@ crate::table::texts! {
         estimate_time(time)
         estimate_copies(link, bandwidth, time)
         estimate_shared_memory(time)
+        estimate_head_start(flop)
         estimate_range(slowdown, low, high)
         estimate_crossover_range(low, high)
 

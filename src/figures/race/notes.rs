@@ -64,12 +64,14 @@ fn estimate(op: Op, chips: Matchup<'static>, only: Option<usize>) -> AnyView {
         None => text().estimate_shared_memory(copy_time),
     };
     let job = text().estimate_work(human::count(size as f64), human::flop(work.flop), human::bytes(work.bytes));
+    let formula =
+        text().estimate_formula().then(job).then(text().estimate_head_start(human::flop(chips.head_start_flop())));
     view! {
         <div class="two-columns">
             {chip("cpu", chips.cpu, &assumptions.cpu_start_us, chips.cpu_time(work))}
             {chip("gpu", chips.gpu, &assumptions.gpu_launch_us, chips.gpu_time(work))}
         </div>
-        {paragraphs([text().estimate_formula().then(job), copies].into_iter().chain(range(op, chips, size)).collect())}
+        {paragraphs([formula, copies].into_iter().chain(range(op, chips, size)).collect())}
     }
     .into_any()
 }

@@ -13,6 +13,7 @@ use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Spacing, Tone, 
 
 /// The outputs of the CPU's label and of the GPU's.
 pub const OUTPUTS: [&str; 2] = ["cpu-gflops", "gpu-gflops"];
+const COPIES_OUTPUT: &str = "gpu-copies-gflops";
 
 /// How much of the chart is revealed.
 pub struct View {
@@ -91,7 +92,7 @@ fn series(curves: &Curves, with_gpu: bool) -> Vec<Series<'_>> {
                     text().with_copies(&*contest.gpu_name).to_string(),
                     Tone::Gpu,
                     true,
-                    "gpu-copies-gflops",
+                    COPIES_OUTPUT,
                 );
             }
         }
@@ -115,12 +116,14 @@ fn line(op: Op, series: &Series) -> Option<Line> {
     let (Dot { x, y, .. }, (number, unit)) = (dot(op, labelled), human::rate_parts(labelled.rate(op)));
     let mark = series.contest.mark.clone();
     let output = (mark == Mark::Measured && headline.is_some()).then_some((series.output, y));
+    // Beside the GPU's own label, the line with copies need not name the chip again.
+    let name = if series.output == COPIES_OUTPUT { text().copies_label().to_string() } else { series.name.clone() };
     Some(Line {
         tone: series.tone,
         mark,
         minor: series.minor,
         dots: series.samples.iter().map(|sample| dot(op, sample)).collect(),
-        label: Label { at: (x, y), number, unit: unit.into(), name: series.name.clone(), output },
+        label: Label { at: (x, y), number, unit: unit.into(), name, output },
     })
 }
 

@@ -1,5 +1,6 @@
 //! One device's turn at one size.
 
+use gloo_timers::future::TimeoutFuture;
 use kernels::cpu::Kernel;
 use kernels::gpu::{self, Gpu};
 use kernels::measure::{Case, Resident, measure};
@@ -7,15 +8,19 @@ use kernels::{Fault, Host, Problem};
 use leptos::prelude::*;
 
 use super::SEED;
-use crate::lab::pool::{self, Pool};
+use crate::lab::pool::{Pool, Team};
 use crate::lab::results::{CpuResult, GpuResult, Side, results};
 use crate::lab::{Lab, lab};
 
 /// After a problem of more bytes than this, the workers are ended to make room for the GPU's copy.
 const KEEP_WORKERS_BYTES: f64 = 20e6;
 
+/// The page gets this long to draw the last point, so that drawing does not slow the next.
+const PAINT_MILLISECONDS: u32 = 60;
+
 pub async fn cpu(lab: &mut Lab, case: &mut Case, host: &impl Host) -> Result<CpuResult, Fault> {
     let mut loaded = load_cpu(&mut lab.pool, case, host).await?;
+    TimeoutFuture::new(PAINT_MILLISECONDS).await;
     let (timing, workers) = (measure(case, &mut loaded, host).await?, loaded.workers());
     results().machine.write().workers_blocked = lab.pool.is_on_page();
     if case.problem.bytes() > KEEP_WORKERS_BYTES {
@@ -30,6 +35,7 @@ pub async fn gpu(lab: &Lab, case: &mut Case, chosen: &dyn Fn(), host: &impl Host
     let kernel = gpu.fastest(&case.problem, host).await?;
     chosen();
     let mut loaded = gpu::Loaded::new(gpu, kernel, &case.problem, &case.inputs, host).await?;
+    TimeoutFuture::new(PAINT_MILLISECONDS).await;
     let timing = measure(case, &mut loaded, host).await?;
     Ok(GpuResult { timing, with_copies: loaded.time_with_copies(case, host).await?, kernel: kernel.name() })
 }
@@ -58,15 +64,10 @@ pub async fn time_once(side: Side, problem: Problem, host: &impl Host) -> Result
     }
 }
 
-async fn load_cpu<'a>(pool: &'a mut Pool, case: &Case, host: &impl Host) -> Result<pool::Loaded<'a>, Fault> {
-    pool.load(
-        &case.problem,
-        Kernel::Simd,
-        None,
-        &|input, range, place| place.copy_from(&case.inputs[input][range]),
-        host,
-    )
-    .await
+async fn load_cpu<'a>(pool: &'a mut Pool, case: &Case, host: &impl Host) -> Result<Team<'a>, Fault> {
+    let mut team = pool.assign(&case.problem, Kernel::Simd, None).await?;
+    team.load(&|input, range, place| place.copy_from(&case.inputs[input][range]), host).await?;
+    Ok(team)
 }
 
 /// The GPU that the race began with. A race does not reconnect, so that a loss is always reported.

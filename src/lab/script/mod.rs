@@ -53,10 +53,9 @@ async fn compute(call: Call) -> Result<Float32Array, Fault> {
                 place.set(&call.inputs[input].subarray(range.start as u32, range.end as u32), 0);
             };
             call.check_lengths()?;
-            let mut loaded = lab.pool.load(&call.problem, kernel, workers, &gather, &host).await?;
-            loaded.run(1, &host).await?;
             let output = Float32Array::new_with_length(call.problem.output_len() as u32);
-            loaded.collect(&|range, numbers| output.set(numbers, range.start as u32), &host).await?;
+            let mut team = lab.pool.assign(&call.problem, kernel, workers).await?;
+            team.compute(&gather, &|range, numbers| output.set(numbers, range.start as u32), &host).await?;
             Ok(output)
         }
         Target::Gpu { kernel } => on_gpu(&mut lab, &call, kernel, &host).await,

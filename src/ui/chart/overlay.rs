@@ -7,7 +7,7 @@ use super::geometry::{Frame, keep_apart};
 use super::{Line, Plot, Probe};
 
 /// The width in ems that a pin's words may take.
-const PIN_WIDTH: f64 = 16.0;
+const PIN_WIDTH: f64 = 18.5;
 
 fn px(pixels: f64) -> String {
     format!("{pixels:.1}px")
@@ -18,7 +18,7 @@ pub fn labels(plot: &Plot, frame: &Frame) -> AnyView {
     let em = frame.room.em;
     let wanted = |line: &Line| {
         let y = frame.y.at(line.label.at.1).clamp(frame.y.pixels.1, frame.y.pixels.0);
-        if line.minor { (y - 0.7 * em, 2.7 * em) } else { (y - 1.0 * em, 3.4 * em) }
+        if line.minor { (y - 0.7 * em, 3.0 * em) } else { (y - 1.0 * em, 3.8 * em) }
     };
     let tops = keep_apart(&plot.lines.iter().map(wanted).collect::<Vec<_>>(), frame.room.height);
     let label = |(line, top): (&Line, f64)| {
@@ -41,10 +41,11 @@ pub fn remarks(plot: &Plot, frame: &Frame) -> AnyView {
     let (em, (left, right), (bottom, top)) = (frame.room.em, frame.x.pixels, frame.y.pixels);
     let remark =
         |class: String, place: String, words: &str| view! { <p class=class style=place>{words.to_string()}</p> };
+    let foot = format!("bottom:{}", px(frame.room.height - bottom + 0.7 * em));
     let zones = plot.zones.iter().filter_map(|zone| {
         let [start, end] = [zone.range.0, zone.range.1].map(|x| frame.x.at(x).clamp(left, right));
-        let place = format!("left:{};top:{}", px(start), px(top + 1.7 * em));
-        (end - start > 6.0 * em).then(|| remark(format!("remark {}", zone.tone.name()), place, &zone.words))
+        let place = format!("right:{};{foot}", px(frame.room.width - end));
+        (end - start > 8.0 * em).then(|| remark(format!("remark zone {}", zone.tone.name()), place, &zone.words))
     });
     let pins = plot.pins.iter().filter(|pin| frame.x.holds(frame.x.at(pin.x))).map(|pin| {
         let x = frame.x.at(pin.x);
@@ -58,7 +59,7 @@ pub fn remarks(plot: &Plot, frame: &Frame) -> AnyView {
         };
         // A pin on a point speaks from the foot of its rule, and a bare one from near its head.
         let down = match pin.y {
-            Some(_) => format!("bottom:{}", px(frame.room.height - bottom + 0.9 * em)),
+            Some(_) => foot.clone(),
             None => format!("top:{}", px(top + 3.0 * em)),
         };
         remark(

@@ -2,10 +2,10 @@
 
 use super::simd::{LANES, Lanes, mul_add, splat};
 
-/// Rows in a tile. x86 has 16 vector registers, and tiles of more than about ten sums spill.
-pub const ROWS: usize = 4;
+/// Rows in a tile. x86 has 16 vector registers, so more than nine sums spill, as does unrolling the loop.
+pub const ROWS: usize = 3;
 /// Vectors across a tile.
-pub const VECTORS: usize = 2;
+pub const VECTORS: usize = 3;
 /// Numbers across a tile.
 pub const COLS: usize = VECTORS * LANES;
 

@@ -15,7 +15,7 @@ const DEPTH: usize = 384;
 /// Rows of A in one block, which stays in the second-level cache.
 const BLOCK_ROWS: usize = 24 * ROWS;
 /// Columns of B in one block.
-const BLOCK_COLS: usize = 64 * COLS;
+const BLOCK_COLS: usize = 512_usize.next_multiple_of(COLS);
 
 pub fn matmul(shape: &Matmul, a: &[f32], b: &[f32], c: &mut [f32], scratch: &mut Scratch) {
     let &Matmul { m, k, n, .. } = shape;

@@ -115,15 +115,20 @@ impl Gpu {
         let (down, across) = (shape.m.div_ceil(side), shape.n.div_ceil(side));
         for p in (0..shape.k).step_by(MAX_DEPTH) {
             let (m, k, n) = (shape.m, MAX_DEPTH.min(shape.k - p), shape.n);
-            let matrices = [(shape.a.from(0, p), m, k), (shape.b.from(p, 0), k, n), (shape.c, m, n)];
-            let mut params = vec![down, across, k, usize::from(shape.accumulate || p > 0), 0, 0, 0];
-            let mut access = [Access::Scalars; 3];
-            for (index, (layout, rows, cols)) in matrices.into_iter().enumerate() {
-                params.extend([layout.offset, layout.row, layout.col, steps[index], rows, cols, 0, 0]);
-                if blocks > 0 {
-                    access[index] = Access::best(layout, rows, cols, steps[index]);
-                }
+            let (a, b, c) = (shape.a.from(0, p), shape.b.from(p, 0), shape.c);
+            // The last word pads the matrices to a multiple of 16 bytes.
+            let mut params = vec![down, across, m, n, k, usize::from(shape.accumulate || p > 0), 0];
+            for (layout, &step) in [a, b, c].iter().zip(steps) {
+                params.extend([layout.offset, layout.row, layout.col, step]);
             }
+            let access = match blocks {
+                0 => [Access::Scalars; 3],
+                _ => [
+                    Access::best(a.transposed(), k, m, steps[0]),
+                    Access::best(b, k, n, steps[1]),
+                    Access::best(c, m, n, steps[2]),
+                ],
+            };
             let stage = Stage {
                 shader: Shader::Matmul(kernel, access),
                 params,

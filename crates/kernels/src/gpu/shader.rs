@@ -16,25 +16,25 @@ pub(super) enum Shader {
     FusedAttention(usize),
 }
 
-/// How a kernel reaches a 4 x 4 block of a matrix.
+/// How a kernel reaches a 4 x 4 block of a matrix, seen as lines that run along some depth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Access {
-    /// Four vec4s, one for each row.
-    Rows,
-    /// Four vec4s, one for each column.
-    Columns,
+    /// Four vec4s, each across four lines.
+    Across,
+    /// Four vec4s, each along one line.
+    Along,
     /// Sixteen numbers, which works for any layout.
     Scalars,
 }
 
 impl Access {
-    /// The quickest way into `rows` x `cols` matrices that lie `batch_step` apart.
-    pub fn best(layout: Layout, rows: usize, cols: usize, batch_step: usize) -> Self {
-        let aligned = |step: usize| [layout.offset, rows, cols, batch_step, step].iter().all(|x| x % 4 == 0);
-        if layout.col == 1 && aligned(layout.row) {
-            Self::Rows
-        } else if layout.row == 1 && aligned(layout.col) {
-            Self::Columns
+    /// The quickest way into `depth` x `lines` matrices that lie `batch_step` apart.
+    pub fn best(layout: Layout, depth: usize, lines: usize, batch_step: usize) -> Self {
+        let aligned = |sizes: &[usize]| [layout.offset, depth, batch_step].iter().chain(sizes).all(|x| x % 4 == 0);
+        if layout.col == 1 && aligned(&[layout.row, lines]) {
+            Self::Across
+        } else if layout.row == 1 && aligned(&[layout.col]) {
+            Self::Along
         } else {
             Self::Scalars
         }
@@ -43,8 +43,8 @@ impl Access {
     /// WGSL that binds the input `name` and defines `load_<name>`.
     fn loader(self, name: &str, binding: usize) -> String {
         let source = match self {
-            Self::Rows => include_str!("shaders/load_rows.wgsl"),
-            Self::Columns => include_str!("shaders/load_columns.wgsl"),
+            Self::Across => include_str!("shaders/load_across.wgsl"),
+            Self::Along => include_str!("shaders/load_along.wgsl"),
             Self::Scalars => include_str!("shaders/load_scalars.wgsl"),
         };
         source.replace("MATRIX", name).replace("BINDING", &binding.to_string())
@@ -59,10 +59,11 @@ impl Shader {
                 let mut source = format!("const THREADS = {threads}u;\nconst BLOCKS = {blocks}u;\n");
                 source += include_str!("shaders/matmul_common.wgsl");
                 if blocks > 0 {
+                    source += include_str!("shaders/blocks.wgsl");
                     source += &(a.loader("a", 1) + &b.loader("b", 2));
                     source += match c {
-                        Access::Rows => include_str!("shaders/store_rows.wgsl"),
-                        Access::Columns | Access::Scalars => include_str!("shaders/store_scalars.wgsl"),
+                        Access::Across => include_str!("shaders/store_rows.wgsl"),
+                        Access::Along | Access::Scalars => include_str!("shaders/store_scalars.wgsl"),
                     };
                 }
                 unroll(&(source + kernel.source()), &[("$r", blocks), ("$c", blocks), ("$i", 4)])
@@ -89,7 +90,7 @@ fn unroll(source: &str, variables: &[(&str, usize)]) -> String {
 
 /// The WGSL of every kernel, with every way of reaching a matrix, for checking without a GPU.
 pub fn all_shaders() -> Vec<(String, String)> {
-    let accesses = [Access::Rows, Access::Columns, Access::Scalars];
+    let accesses = [Access::Across, Access::Along, Access::Scalars];
     let matmuls =
         MatmulKernel::ALL.into_iter().flat_map(|kernel| accesses.map(|access| Shader::Matmul(kernel, [access; 3])));
     let others = [Shader::Softmax, Shader::FusedAttention(1), Shader::FusedAttention(MAX_HEAD_WIDTH / 4)];
@@ -130,8 +131,8 @@ mod tests {
     #[test]
     fn vector_loads_need_whole_aligned_blocks() {
         let dense = Layout::row_major(8);
-        assert_eq!(Access::best(dense, 4, 8, 32), Access::Rows);
-        assert_eq!(Access::best(dense.transposed(), 8, 4, 0), Access::Columns);
+        assert_eq!(Access::best(dense, 4, 8, 32), Access::Across);
+        assert_eq!(Access::best(dense.transposed(), 8, 4, 0), Access::Along);
         assert_eq!(Access::best(dense, 3, 8, 0), Access::Scalars);
         assert_eq!(Access::best(dense.from(0, 1), 4, 4, 0), Access::Scalars);
         assert_eq!(Access::best(dense, 4, 8, 33), Access::Scalars);

@@ -15,8 +15,17 @@ const SLOW_RUN: f64 = 0.08;
 /// A round serves problems with up to this many times its own work.
 const REACH: f64 = 10.0;
 
-/// The rounds held so far: each one's operation, and its kernels with their FLOP/s, fastest first.
-pub(super) type Trials = Vec<(Op, Vec<(Kernel, f64)>)>;
+/// The rounds held so far, for each operation.
+pub(super) type Trials = [Vec<Standing>; Op::ALL.len()];
+
+/// How things stand after a round.
+#[derive(Clone, Default)]
+pub(super) struct Standing {
+    /// The kernels that were right, with their FLOP/s, fastest first.
+    ranking: Vec<(Kernel, f64)>,
+    /// The kernels that there was no time for. They join the next round.
+    waiting: Vec<Kernel>,
+}
 
 /// The size of each round, and the kernels that join at it, likeliest winner first.
 fn rounds(op: Op) -> [(usize, Vec<Kernel>); 3] {
@@ -39,43 +48,38 @@ impl Gpu {
     /// The kernel that was fastest, and right, on problems of about this size.
     pub async fn fastest(&self, problem: &Problem, host: &impl Host) -> Result<Kernel, Fault> {
         let op = problem.op();
-        let mut ranking: Vec<(Kernel, f64)> = Vec::new();
+        let mut standing = Standing::default();
         for (round, (size, newcomers)) in rounds(op).into_iter().enumerate() {
             let sample = op.problem(size);
-            let held = self.trials.borrow().iter().filter(|(of, _)| *of == op).nth(round).cloned();
-            if let Some((_, held)) = held {
-                ranking = held;
-            } else {
+            if self.trials.borrow()[op as usize].len() == round {
                 let quick = |&(kernel, rate): &(Kernel, f64)| (sample.flop() / rate <= SLOW_RUN).then_some(kernel);
-                let mut kernels: Vec<Kernel> = ranking.iter().filter_map(quick).collect();
+                let mut kernels: Vec<Kernel> = standing.ranking.iter().filter_map(quick).collect();
                 if round > 0 && kernels.is_empty() {
                     break;
                 }
-                // The last winner goes first, then the newcomers, so that time runs out on the also-rans.
+                // The last winner goes first, then the untried, so that time runs out on the also-rans.
                 let place = kernels.len().min(1);
-                kernels.splice(place..place, newcomers);
-                ranking = self.hold_round(sample, &kernels, host).await?;
-                self.trials.borrow_mut().push((op, ranking.clone()));
+                kernels.splice(place..place, newcomers.into_iter().chain(standing.waiting));
+                let held = self.hold_round(sample, &kernels, host).await?;
+                self.trials.borrow_mut()[op as usize].push(held);
             }
+            standing = self.trials.borrow()[op as usize][round].clone();
             if problem.flop() <= REACH * sample.flop() {
                 break;
             }
         }
-        Ok(ranking[0].0)
+        Ok(standing.ranking[0].0)
     }
 
     /// Ranks the kernels that give a right result. It fails if none does.
-    async fn hold_round(
-        &self,
-        problem: Problem,
-        kernels: &[Kernel],
-        host: &impl Host,
-    ) -> Result<Vec<(Kernel, f64)>, Fault> {
+    async fn hold_round(&self, problem: Problem, kernels: &[Kernel], host: &impl Host) -> Result<Standing, Fault> {
         let mut case = Case::new(problem, 1, host).await?;
-        let (started, mut ranking, mut failure) = (host.now(), Vec::<(Kernel, f64)>::new(), None);
+        let (started, mut failure) = (host.now(), None);
+        let Standing { mut ranking, mut waiting } = Standing::default();
         for &kernel in kernels {
             if ranking.len() >= 2 && host.now() - started > ROUND_SECONDS {
-                break;
+                waiting.push(kernel);
+                continue;
             }
             let to_beat = ranking.first().map_or(0.0, |&(_, rate)| rate);
             match self.try_kernel(kernel, &mut case, to_beat, host).await {
@@ -84,7 +88,7 @@ impl Gpu {
                 Err(fault) => return Err(fault),
             }
         }
-        failure.filter(|_| ranking.is_empty()).map_or(Ok(ranking), Err)
+        failure.filter(|_| ranking.is_empty()).map_or(Ok(Standing { ranking, waiting }), Err)
     }
 
     /// The best FLOP/s of three short samples, or of one where that is hopelessly behind.

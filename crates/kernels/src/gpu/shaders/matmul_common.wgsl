@@ -6,14 +6,14 @@ struct Matrix {
     row_step: u32,
     col_step: u32,
     batch_step: u32,
-    rows: u32,
-    cols: u32,
 }
 
 struct Params {
     first_group: u32,
     groups_down: u32,
     groups_across: u32,
+    rows: u32,
+    cols: u32,
     depth: u32,
     accumulate: u32,
     @align(16) a: Matrix,
@@ -38,12 +38,5 @@ fn tile_of(group: u32, side: u32) -> Tile {
 
 fn at(matrix: Matrix, batch: u32, row: u32, col: u32) -> u32 {
     return matrix.offset + batch * matrix.batch_step + row * matrix.row_step + col * matrix.col_step;
-}
-
-// sum + a x b for 4 x 4 blocks, each held as four rows.
-fn multiply_add(a: mat4x4f, b: mat4x4f, sum: mat4x4f) -> mat4x4f {
-    return mat4x4f(
-        fma(a[$i].wwww, b[3], fma(a[$i].zzzz, b[2], fma(a[$i].yyyy, b[1], fma(a[$i].xxxx, b[0], sum[$i])))),
-    );
 }
 

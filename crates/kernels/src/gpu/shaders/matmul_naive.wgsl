@@ -9,7 +9,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     let tile = tile_of(group.x, THREADS);
     let row = tile.row + thread.y;
     let col = tile.col + thread.x;
-    if row >= params.c.rows || col >= params.c.cols {
+    if row >= params.rows || col >= params.cols {
         return;
     }
     var sum = 0.0;

@@ -9,13 +9,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     let tile = tile_of(group.x, BLOCKS * SPREAD);
     let row$r = tile.row + $ru * SPREAD + 4u * thread.y;
     let col$c = tile.col + $cu * SPREAD + 4u * thread.x;
-    if row0 >= params.c.rows || col0 >= params.c.cols {
+    if row0 >= params.rows || col0 >= params.cols {
         return;
     }
+    let a_strip$r = rows_of_a(tile.batch, row$r);
+    let b_strip$c = cols_of_b(tile.batch, col$c);
     var sum$r_$c = mat4x4f();
-    for (var p = 0u; p < params.depth; p += 4u) {
-        let a$r = load_a(tile.batch, row$r, p);
-        let b$c = load_b(tile.batch, p, col$c);
+    for (var p = 0u; p < a_strip0.depth; p += 4u) {
+        let a$r = load_a(a_strip$r, p);
+        let b$c = load_b(b_strip$c, p);
         sum$r_$c = multiply_add(a$r, b$c, sum$r_$c);
     }
     store(tile.batch, row$r, col$c, sum$r_$c);

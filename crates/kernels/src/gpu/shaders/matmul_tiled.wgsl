@@ -14,8 +14,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) threa
     let row = tile.row + thread.y;
     let col = tile.col + thread.x;
     // Threads past the edge of C still fetch, and so reach every barrier.
-    let a_row = min(row, params.c.rows - 1u);
-    let b_col = min(col, params.c.cols - 1u);
+    let a_row = min(row, params.rows - 1u);
+    let b_col = min(col, params.cols - 1u);
     var sum = 0.0;
     for (var start = 0u; start < params.depth; start += THREADS) {
         let p = start + thread.xy;

@@ -24,12 +24,16 @@ fn unstage(index: u32) -> mat4x4f {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
     let tile = tile_of(group.x, 4u * SIDE);
     let me = thread.y * THREADS + thread.x;
+    let a_strip = rows_of_a(tile.batch, tile.row + 4u * (me / 4u));
+    let b_strip = cols_of_b(tile.batch, tile.col + 4u * (me % SIDE));
+    let my_step = select((me - STAGED) / SIDE, me % 4u, me < STAGED);
     var sum$r_$c = mat4x4f();
     for (var start = 0u; start < params.depth; start += 16u) {
-        if me < STAGED {
-            stage(me, load_a(tile.batch, tile.row + 4u * (me / 4u), start + 4u * (me % 4u)));
-        } else if me < 2u * STAGED {
-            stage(me, load_b(tile.batch, start + 4u * ((me - STAGED) / SIDE), tile.col + 4u * (me % SIDE)));
+        let p = start + 4u * my_step;
+        if p < params.depth && me < STAGED {
+            stage(me, load_a(a_strip, p));
+        } else if p < params.depth && me < 2u * STAGED {
+            stage(me, load_b(b_strip, p));
         }
         workgroupBarrier();
         let steps = min(4u, (params.depth - start + 3u) / 4u);

@@ -6,7 +6,7 @@ fn store(batch: u32, row: u32, col: u32, block: mat4x4f) {
     for (var cell = 0u; cell < 16u; cell++) {
         let i = cell >> 2u;
         let j = cell & 3u;
-        if row + i < params.c.rows && col + j < params.c.cols {
+        if row + i < params.rows && col + j < params.cols {
             let index = at(params.c, batch, row + i, col + j);
             c[index] = block[i][j] + select(0.0, c[index], params.accumulate != 0u);
         }

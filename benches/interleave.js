@@ -1,0 +1,53 @@
+// One race, in the page: every entrant runs once in each round, and every result is checked.
+
+import { problem, seeded, worstError } from "../tests/support/reference.js";
+import { peers } from "./peers.js";
+
+const WARM_UP_ROUNDS = 3;
+const CHECKED_ROWS = 6;
+const TOLERANCE = 1e-3;
+
+/** A peer that is this many times slower than another cannot be the fastest, and would take minutes. */
+const HOPELESS = 8;
+
+function retireSlowPeers(entrants) {
+  const rivals = entrants.filter(({ ours, failure }) => !ours && !failure);
+  const quickest = Math.min(...rivals.map(({ last }) => last));
+  for (const peer of rivals.filter(({ last }) => last > HOPELESS * quickest)) {
+    peer.failure = `${Math.round(peer.last / quickest)} times slower than the fastest peer in its second run`;
+  }
+}
+
+export async function interleave(race) {
+  const { device, op, sizes, rounds } = race;
+  const options = problem(op, sizes, seeded(1));
+  const ours = (workers) => () => () => window.whyGpus[op]({ ...options, device, workers });
+  const own = device === "cpu" ? { "ours, one worker": ours(1), "ours, two workers": ours(2) } : { ours: ours() };
+  const entrants = Object.entries({ ...own, ...peers }).map(([name, prepare]) => ({ name, prepare, ours: name in own, seconds: [] }));
+
+  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+    // The order turns, so that no entrant always follows the same other.
+    const first = (round + WARM_UP_ROUNDS) % entrants.length;
+    for (const entrant of [...entrants.slice(first), ...entrants.slice(0, first)].filter(({ failure }) => !failure)) {
+      try {
+        entrant.run ??= await entrant.prepare(race, options);
+        // Let the last entrant's garbage be collected outside this one's time.
+        await new Promise((resolve) => setTimeout(resolve, 20));
+        const start = performance.now();
+        const output = await entrant.run();
+        entrant.last = (performance.now() - start) / 1e3;
+        if (round >= 0) entrant.seconds.push(entrant.last);
+        const error = worstError(op, options, output, CHECKED_ROWS);
+        if (error > TOLERANCE) entrant.failure = `wrong output, off by ${error.toPrecision(2)}`;
+      } catch (error) {
+        entrant.failure = String(error);
+      }
+    }
+    if (round === -WARM_UP_ROUNDS + 1) retireSlowPeers(entrants);
+  }
+  const info = device === "gpu" && (await navigator.gpu.requestAdapter({ powerPreference: "high-performance" }))?.info;
+  return {
+    adapter: info ? `, on ${info.description || `${info.vendor} ${info.architecture}`}` : "",
+    entrants: entrants.map(({ name, ours, seconds, failure }) => ({ name, ours, seconds, failure })),
+  };
+}

@@ -1,0 +1,72 @@
+// Our kernels beside their peers: what is raced, and the ratios that come of it.
+
+import { SITE, serve } from "../tests/support/site.js";
+import { onnxModels } from "./onnx.js";
+
+const square = (n) => ({ m: n, k: n, n });
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Opens the site with the peers loaded beside it, and gives `use` a function that runs one race. */
+async function withPeers(browser, use) {
+  const server = await serve({ "/benches/": "benches", "/tests/": "tests" });
+  const page = await browser.newPage();
+  try {
+    await page.goto(server.origin + SITE);
+    await page.waitForFunction(() => window.whyGpus);
+    return await use(async (device, op, sizes, rounds) => {
+      const spec = { device, op, sizes, rounds, model: [...onnxModels[op](sizes)] };
+      const { adapter, entrants } = await page.evaluate(async (spec) => (await import("/benches/interleave.js")).interleave(spec), spec);
+      return report(`${device.toUpperCase()} ${op}, ${JSON.stringify(sizes).replace(/[{}"]/g, "")}${adapter}`, op, sizes, entrants);
+    });
+  } finally {
+    await page.close();
+    server.close();
+  }
+}
+
+/** Prints one race. Each ratio is the median over the rounds, within which the machine's noise is shared. */
+function report(title, op, sizes, entrants) {
+  const flop = op === "matmul" ? 2 * sizes.m * sizes.k * sizes.n : 4 * sizes.heads * sizes.n ** 2 * sizes.d;
+  const rate = (seconds) => (flop / seconds / 1e9).toPrecision(3);
+  console.log(`\n${title}\n  ${"GFLOP/s".padEnd(22)}median  slowest to fastest`);
+  for (const { name, seconds, failure, ours } of entrants) {
+    if (failure && ours) throw new Error(`${name}: ${failure}`);
+    const figures = failure ? `left out: ${failure}` : `${rate(median(seconds)).padStart(6)}  ${rate(Math.max(...seconds))} to ${rate(Math.min(...seconds))}`;
+    console.log(`  ${name.padEnd(22)}${figures}`);
+  }
+  const ratio = (fast, slow) => median(fast.seconds.map((seconds, round) => slow.seconds[round] / seconds));
+  const [ours, twoWorkers] = entrants.filter(({ ours }) => ours);
+  const peers = entrants.filter(({ ours, failure }) => !ours && !failure);
+  if (peers.length === 0) throw new Error("no peer gave a right answer");
+  const overPeer = Math.min(...peers.map((peer) => ratio(ours, peer)));
+  const overOneWorker = twoWorkers && ratio(twoWorkers, ours);
+  console.log(`  ours is ${overPeer.toFixed(2)}x the fastest peer${twoWorkers ? `, and two workers are ${overOneWorker.toFixed(2)}x one` : ""}`);
+  return { overPeer, overOneWorker };
+}
+
+export function cpu(browser) {
+  return withPeers(browser, async (race) => {
+    const targets = [];
+    for (const n of [1024, 1001]) {
+      const { overPeer, overOneWorker } = await race("cpu", "matmul", square(n), 31);
+      targets.push(
+        { what: `CPU matmul at ${n}, one thread, over the fastest peer`, value: overPeer, unit: "x", least: 1 },
+        { what: `CPU matmul at ${n}, two workers over one`, value: overOneWorker, unit: "x", least: 1.6 },
+      );
+    }
+    await race("cpu", "attention", { heads: 12, n: 512, d: 64 }, 15);
+    return targets;
+  });
+}
+
+export function gpu(browser) {
+  return withPeers(browser, async (race) => {
+    const targets = [];
+    for (const n of [512, 500, 509]) {
+      const { overPeer } = await race("gpu", "matmul", square(n), 9);
+      targets.push({ what: `GPU matmul at ${n}, over the fastest peer`, value: overPeer, unit: "x", least: 0.8 });
+    }
+    await race("gpu", "attention", { heads: 8, n: 320, d: 64 }, 9);
+    return targets;
+  });
+}

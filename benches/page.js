@@ -1,0 +1,87 @@
+// The race as a reader meets it: how soon it answers, whether it blocks the page, and its memory.
+
+import { memoryMeter, trackAllocations } from "../tests/support/memory.js";
+import { SITE, serve } from "../tests/support/site.js";
+
+const RUNS = 20;
+const MB = 1e6;
+
+/** Presses Run in the page, and times what follows. */
+function timedRun() {
+  return new Promise((resolve) => {
+    const [start, button] = [performance.now(), document.querySelector("button.run")];
+    const seen = { longestTask: 0 };
+    const tasks = new PerformanceObserver((list) => {
+      seen.longestTask = Math.max(seen.longestTask, ...list.getEntries().map(({ duration }) => duration));
+    });
+    tasks.observe({ type: "longtask" });
+    const changes = new MutationObserver(() => {
+      const seconds = (performance.now() - start) / 1e3;
+      if (document.querySelector("output[data-value]")) seen.firstPoint ??= seconds;
+      if (button.classList.contains("busy")) return;
+      changes.disconnect();
+      setTimeout(() => (tasks.disconnect(), resolve({ ...seen, seconds })), 200);
+    });
+    changes.observe(document.body, { subtree: true, childList: true, attributes: true });
+    button.click();
+  });
+}
+
+/** No GPU lets the sweep reach its largest size even here, where 16 workers hold the most copies. */
+function sixteenThreadsAndNoGpu() {
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: 16 });
+  Object.defineProperty(navigator, "gpu", { value: undefined });
+}
+
+export async function page(browser) {
+  const server = await serve();
+  const targets = [];
+  const visit = async (link, prepare, use) => {
+    const tab = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    await tab.addInitScript(trackAllocations);
+    if (prepare) await tab.addInitScript(prepare);
+    await tab.goto(server.origin + SITE + link);
+    await tab.waitForSelector("button.run");
+    await use(tab, await memoryMeter(tab));
+    await tab.close();
+  };
+  const peakOfRun = async (tab, meter) => {
+    let [peak, running] = [0, true];
+    const run = tab.evaluate(timedRun).finally(() => (running = false));
+    while (running) {
+      peak = Math.max(peak, (await meter()).total);
+      await tab.waitForTimeout(50);
+    }
+    await run;
+    console.log(`  ${await tab.locator(".answer").textContent()}`);
+    return { value: peak / MB, unit: " MB", most: 256 };
+  };
+
+  console.log("\nThe page");
+  for (const op of ["matmul", "attention"]) {
+    await visit(`#race?op=${op}`, null, async (tab) => {
+      const { firstPoint, seconds, longestTask } = await tab.evaluate(timedRun);
+      targets.push(
+        { what: `${op} sweep, first point`, value: firstPoint, unit: " s", most: 2 },
+        { what: `${op} sweep, end`, value: seconds, unit: " s", most: 20 },
+        { what: `${op} sweep, longest main-thread task (0 if none reached 50 ms)`, value: longestTask, unit: " ms", most: 100 },
+      );
+    });
+    await visit(`#race?op=${op}`, null, async (tab, meter) => targets.push({ what: `${op} sweep, peak memory`, ...(await peakOfRun(tab, meter)) }));
+  }
+  await visit("#race", sixteenThreadsAndNoGpu, async (tab, meter) => {
+    targets.push({ what: "matmul sweep on 16 workers and no GPU, peak memory", ...(await peakOfRun(tab, meter)) });
+  });
+  await visit("#race", null, async (tab, meter) => {
+    const held = [];
+    for (let run = 1; run <= RUNS; run++) {
+      await tab.evaluate(timedRun);
+      held.push((await meter({ collect: true })).total / MB);
+    }
+    console.log(`  MB held after each sweep: ${held.map((megabytes) => megabytes.toFixed(1)).join(" ")}`);
+    // Compiled code and caches move the heap by a few percent.
+    targets.push({ what: `memory held after ${RUNS} sweeps, over that after two`, value: held[RUNS - 1] / held[1], unit: "x", most: 1.05 });
+  });
+  server.close();
+  return targets;
+}

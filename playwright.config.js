@@ -1,0 +1,15 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./tests/support/site.js";
+
+export default defineConfig({
+  testDir: "tests",
+  outputDir: "target/test-results",
+  // A software adapter uses every core by itself.
+  workers: 1,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  // These limits only end a hang. Speed is the benchmark's business.
+  timeout: 180_000,
+  expect: { timeout: 20_000 },
+  use: { launchOptions, viewport: { width: 1280, height: 900 } },
+});

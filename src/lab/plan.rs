@@ -1,0 +1,94 @@
+//! The three steps of one core's share: its inputs go in, it runs, and its output comes back.
+//! Each is cut into pieces, so that no task of the page's thread is long.
+
+use std::ops::Range;
+
+use js_sys::Float32Array;
+use kernels::cpu::{Block, Kernel, Share};
+use kernels::{Fault, Host, Problem};
+
+use super::core::{Core, Order, failure};
+
+/// Numbers in all the mailboxes together. Larger messages mean fewer waits, and more memory.
+const ALL_MAILBOXES: usize = 1 << 21;
+
+/// Copies a range of the input with this index into an array of the range's length.
+pub type Gather<'a> = &'a dyn Fn(usize, Range<usize>, &Float32Array);
+/// Copies an array into a range of the output.
+pub type Scatter<'a> = &'a dyn Fn(Range<usize>, &Float32Array);
+
+/// How the cores of one problem go about it.
+#[derive(Clone, Copy)]
+pub struct Plan {
+    kernel: Kernel,
+    /// Numbers in one message.
+    mailbox: usize,
+    /// Pieces of one run.
+    parts: usize,
+}
+
+impl Plan {
+    pub fn new(problem: &Problem, kernel: Kernel, cores: usize, on_page: bool) -> Self {
+        // About 10 ms of a slow CPU's work. A worker blocks nobody, and runs in one piece.
+        let part_flop = if kernel == Kernel::Naive { 1e7 } else { 1e8 };
+        let parts = if on_page { (problem.flop() / part_flop).ceil() as usize } else { 1 };
+        Self { kernel, mailbox: ALL_MAILBOXES / cores.max(2), parts }
+    }
+
+    pub async fn send(self, core: &mut Core, share: &Share, gather: Gather<'_>, host: &impl Host) -> Result<(), Fault> {
+        let mut at = 0;
+        for (input, &block) in share.inputs.iter().enumerate() {
+            for piece in self.pieces(block) {
+                let count = piece.len();
+                for_each_run(block, piece, core.mailbox(count), &|range, place| gather(input, range, place));
+                core.obey(share.job, Order::Write { at, count }).await.map_err(failure)?;
+                host.checkpoint().await?;
+                at += count;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn run(self, core: &mut Core, share: &Share, repeats: u32, host: &impl Host) -> Result<(), Fault> {
+        let Self { kernel, parts, .. } = self;
+        for part in 0..parts {
+            if part > 0 {
+                host.checkpoint().await?;
+            }
+            core.obey(share.job, Order::Run { kernel, repeats, part, parts }).await.map_err(failure)?;
+        }
+        Ok(())
+    }
+
+    pub async fn fetch(
+        self,
+        core: &mut Core,
+        share: &Share,
+        scatter: Scatter<'_>,
+        host: &impl Host,
+    ) -> Result<(), Fault> {
+        for piece in self.pieces(share.output) {
+            let (at, count) = (share.job.input_len() + piece.start, piece.len());
+            core.mailbox(count);
+            core.obey(share.job, Order::Read { at, count }).await.map_err(failure)?;
+            for_each_run(share.output, piece, core.mailbox(count), scatter);
+            host.checkpoint().await?;
+        }
+        Ok(())
+    }
+
+    /// Ranges of positions in `block` that each fit a mailbox.
+    fn pieces(self, block: Block) -> impl Iterator<Item = Range<usize>> {
+        (0..block.count()).step_by(self.mailbox).map(move |start| start..block.count().min(start + self.mailbox))
+    }
+}
+
+/// Pairs each run of a piece with its place in the mailbox, where the runs lie end to end.
+fn for_each_run(block: Block, piece: Range<usize>, mailbox: &Float32Array, copy: &dyn Fn(Range<usize>, &Float32Array)) {
+    let mut start = 0;
+    for range in block.ranges(piece) {
+        let end = start + range.len() as u32;
+        copy(range, &mailbox.subarray(start, end));
+        start = end;
+    }
+}

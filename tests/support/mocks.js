@@ -1,0 +1,120 @@
+// Browsers and GPUs that behave badly. Each function runs in the page before the page's own scripts.
+
+export function noWebGpu() {
+  delete Navigator.prototype.gpu;
+}
+
+export function insecurePage() {
+  delete Navigator.prototype.gpu;
+  Object.defineProperty(window, "isSecureContext", { value: false });
+}
+
+export function noAdapter() {
+  navigator.gpu.requestAdapter = async () => null;
+}
+
+export function deviceRefused() {
+  GPUAdapter.prototype.requestDevice = () => Promise.reject(new DOMException("the driver said no", "OperationError"));
+}
+
+/** A browser from before the per-stage limits and `adapter.info`. It must refuse names that it does not know. */
+export function olderWebGpu() {
+  const newer = ["Buffers", "Textures"].flatMap((kind) => ["Vertex", "Fragment"].map((stage) => `maxStorage${kind}In${stage}Stage`));
+  for (const name of newer) delete GPUSupportedLimits.prototype[name];
+  delete GPUAdapter.prototype.info;
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = function (descriptor) {
+    const unknown = newer.find((name) => name in descriptor.requiredLimits);
+    return unknown ? Promise.reject(new DOMException(`unknown limit ${unknown}`, "OperationError")) : requestDevice.call(this, descriptor);
+  };
+}
+
+export function defaultBindingLimit() {
+  Object.defineProperty(GPUSupportedLimits.prototype, "maxStorageBufferBindingSize", { get: () => 128 * 2 ** 20 });
+}
+
+/** Keeps every device in `window.devices`. With `window.crashed` set, a destroyed one looks as if it had crashed. */
+export function exposeDevices() {
+  window.devices = [];
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function (descriptor) {
+    const device = await requestDevice.call(this, descriptor);
+    const lost = device.lost.then((info) => (window.crashed ? { reason: "unknown", message: "reset" } : info));
+    window.devices.push(Object.defineProperty(device, "lost", { value: lost }));
+    return device;
+  };
+}
+
+/** While `window.spoil` is a number, it replaces the first number of every result that the GPU returns. */
+export function spoilGpuResults() {
+  const { getMappedRange } = GPUBuffer.prototype;
+  GPUBuffer.prototype.getMappedRange = function (...range) {
+    const bytes = getMappedRange.apply(this, range);
+    if (typeof window.spoil === "number") new Float32Array(bytes)[0] = window.spoil;
+    return bytes;
+  };
+}
+
+/** While `window.idleWorkers` is set, workers are told to compute nothing. */
+export function idleWorkers() {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (message, transfer) {
+    if (window.idleWorkers && message[1] === "run") message[2][1] = 0;
+    postMessage.call(this, message, transfer);
+  };
+}
+
+/**
+ * Firefox has a 1 ms clock, and ends a wait only when something is submitted or on a 100 ms timer.
+ * This has no timer, so a page that relied on it would hang.
+ */
+export function slowWaits() {
+  const now = performance.now.bind(performance);
+  performance.now = () => Math.floor(now());
+  const finished = [];
+  const release = () => finished.splice(0).forEach((resolve) => resolve());
+  const { mapAsync } = GPUBuffer.prototype;
+  GPUBuffer.prototype.mapAsync = function (...range) {
+    return mapAsync.apply(this, range).then(() => new Promise((resolve) => finished.push(resolve)));
+  };
+  const { submit } = GPUQueue.prototype;
+  GPUQueue.prototype.submit = function (buffers) {
+    release();
+    submit.call(this, buffers);
+  };
+}
+
+/** Refuses the best `count` builds of the worker: one for Safari, and two for a browser with no SIMD. */
+export function refuseWorkerBuilds(count) {
+  let asked = 0;
+  const { validate } = WebAssembly;
+  WebAssembly.validate = (bytes) => asked++ % 2 >= count && validate(bytes);
+}
+
+/** `window.setHidden(true)` hides the tab. */
+export function hideableTab() {
+  let hidden = false;
+  Object.defineProperty(document, "hidden", { get: () => hidden });
+  Object.defineProperty(document, "visibilityState", { get: () => (hidden ? "hidden" : "visible") });
+  window.setHidden = (value) => {
+    hidden = value;
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+}
+
+export function hardwareThreads(count) {
+  Object.defineProperty(navigator, "hardwareConcurrency", { value: count });
+}
+
+/**
+ * An adapter that wins at large sizes, for which no test machine can be relied on: it has a
+ * hardware name, and the workers are made to repeat large jobs until they lose.
+ */
+export function winningGpu() {
+  Object.defineProperty(GPUAdapter.prototype, "info", { value: { description: "Test <b>card</b>", isFallbackAdapter: false } });
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (message, transfer) {
+    if (message[1] === "run" && message[0][2] >= 64) message[2][1] *= 1000;
+    postMessage.call(this, message, transfer);
+  };
+}
