@@ -48,7 +48,7 @@ export function cpu(browser) {
   return withPeers(browser, async (race) => {
     const targets = [];
     for (const n of [1024, 1001]) {
-      const { overPeer, overOneWorker } = await race("cpu", "matmul", square(n), 31);
+      const { overPeer, overOneWorker } = await race("cpu", "matmul", square(n), 61);
       targets.push(
         { what: `CPU matmul at ${n}, one thread, over the fastest peer`, value: overPeer, unit: "x", least: 1 },
         { what: `CPU matmul at ${n}, two workers over one`, value: overOneWorker, unit: "x", least: 1.6 },

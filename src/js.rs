@@ -1,6 +1,6 @@
 //! Small helpers for JavaScript values that have no Rust type.
 
-use js_sys::{Array, Function, Reflect};
+use js_sys::{Array, Float32Array, Function, Reflect};
 use wasm_bindgen::{JsCast, JsValue};
 
 /// `object[name]`, or `undefined`.
@@ -16,6 +16,11 @@ pub fn set(object: &JsValue, name: &str, value: &JsValue) {
 /// `object[name](...arguments)`.
 pub fn call(object: &JsValue, name: &str, arguments: &[JsValue]) -> Result<JsValue, JsValue> {
     get(object, name).unchecked_into::<Function>().apply(object, &arguments.iter().collect::<Array>())
+}
+
+/// A view of `len` numbers of `array`, from `start`.
+pub fn part(array: &Float32Array, start: usize, len: usize) -> Float32Array {
+    array.subarray(start as u32, (start + len) as u32)
 }
 
 /// What a thrown value says about itself.

@@ -12,10 +12,10 @@ use super::core::{Core, Order, failure};
 /// Numbers in all the mailboxes together. Larger messages mean fewer waits, and more memory.
 const ALL_MAILBOXES: usize = 1 << 21;
 
-/// Copies a range of the input with this index into an array of the range's length.
-pub type Gather<'a> = &'a dyn Fn(usize, Range<usize>, &Float32Array);
-/// Copies an array into a range of the output.
-pub type Scatter<'a> = &'a dyn Fn(Range<usize>, &Float32Array);
+/// Copies a range of the input with this index to this position of a mailbox.
+pub type Gather<'a> = &'a dyn Fn(usize, Range<usize>, &Float32Array, u32);
+/// Fills a range of the output from this position of a mailbox.
+pub type Scatter<'a> = &'a dyn Fn(Range<usize>, &Float32Array, u32);
 
 /// How the cores of one problem go about it.
 #[derive(Clone, Copy)]
@@ -40,7 +40,8 @@ impl Plan {
         for (input, &block) in share.inputs.iter().enumerate() {
             for piece in self.pieces(block) {
                 let count = piece.len();
-                for_each_run(block, piece, core.mailbox(count), &|range, place| gather(input, range, place));
+                let mailbox = core.mailbox(count);
+                runs(block, piece).for_each(|(range, position)| gather(input, range, mailbox, position));
                 core.obey(share.job, Order::Write { at, count }).await.map_err(failure)?;
                 host.checkpoint().await?;
                 at += count;
@@ -71,7 +72,8 @@ impl Plan {
             let (at, count) = (share.job.input_len() + piece.start, piece.len());
             core.mailbox(count);
             core.obey(share.job, Order::Read { at, count }).await.map_err(failure)?;
-            for_each_run(share.output, piece, core.mailbox(count), scatter);
+            let mailbox = core.mailbox(count);
+            runs(share.output, piece).for_each(|(range, position)| scatter(range, mailbox, position));
             host.checkpoint().await?;
         }
         Ok(())
@@ -83,12 +85,11 @@ impl Plan {
     }
 }
 
-/// Pairs each run of a piece with its place in the mailbox, where the runs lie end to end.
-fn for_each_run(block: Block, piece: Range<usize>, mailbox: &Float32Array, copy: &dyn Fn(Range<usize>, &Float32Array)) {
-    let mut start = 0;
-    for range in block.ranges(piece) {
-        let end = start + range.len() as u32;
-        copy(range, &mailbox.subarray(start, end));
-        start = end;
-    }
+/// Each run of a piece, with its position in the mailbox, where the runs lie end to end.
+fn runs(block: Block, piece: Range<usize>) -> impl Iterator<Item = (Range<usize>, u32)> {
+    block.ranges(piece).scan(0, |next, range| {
+        let position = *next;
+        *next += range.len() as u32;
+        Some((range, position))
+    })
 }

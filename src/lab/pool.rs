@@ -12,6 +12,7 @@ use leptos::prelude::window;
 
 use super::core::{Build, Core, failure};
 use super::plan::{Gather, Plan, Scatter};
+use crate::js;
 
 /// How often a wait for the workers looks whether the reader has pressed Stop.
 const STOP_POLL_MILLISECONDS: u32 = 50;
@@ -137,7 +138,8 @@ impl Resident for Team<'_> {
 
     async fn read(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault> {
         let (plan, output) = (self.plan, RefCell::new(output));
-        let scatter: Scatter = &|range, numbers| numbers.copy_to(&mut output.borrow_mut()[range]);
+        let scatter: Scatter =
+            &|range, mailbox, at| js::part(mailbox, at as usize, range.len()).copy_to(&mut output.borrow_mut()[range]);
         self.on_every_core(&async |core, share| plan.fetch(core, share, scatter, host).await, host).await
     }
 }

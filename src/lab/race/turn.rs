@@ -8,6 +8,8 @@ use kernels::{Fault, Host, Problem};
 use leptos::prelude::*;
 
 use super::SEED;
+use crate::js;
+use crate::lab::plan::Gather;
 use crate::lab::pool::{Pool, Team};
 use crate::lab::results::{CpuResult, GpuResult, Side, results};
 use crate::lab::{Lab, lab};
@@ -66,7 +68,9 @@ pub async fn time_once(side: Side, problem: Problem, host: &impl Host) -> Result
 
 async fn load_cpu<'a>(pool: &'a mut Pool, case: &Case, host: &impl Host) -> Result<Team<'a>, Fault> {
     let mut team = pool.assign(&case.problem, Kernel::Simd, None).await?;
-    team.load(&|input, range, place| place.copy_from(&case.inputs[input][range]), host).await?;
+    let gather: Gather =
+        &|input, range, mailbox, at| js::part(mailbox, at as usize, range.len()).copy_from(&case.inputs[input][range]);
+    team.load(gather, host).await?;
     Ok(team)
 }
 

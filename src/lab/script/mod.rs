@@ -4,12 +4,13 @@ mod arguments;
 
 use js_sys::{Array, Float32Array, Object, Promise};
 use kernels::measure::Resident;
-use kernels::{Fault, Host, Op, Problem, cpu, gpu};
+use kernels::{Fault, Host, Op, cpu, gpu};
 use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::host::Browser;
+use super::plan::{Gather, Scatter};
 use super::{Lab, NoGpu, lab};
 use crate::js;
 use arguments::{Call, Target};
@@ -49,13 +50,13 @@ async fn compute(call: Call) -> Result<Float32Array, Fault> {
     let host = Browser::default();
     match call.target {
         Target::Cpu { kernel, workers } => {
-            let gather = |input: usize, range: std::ops::Range<usize>, place: &Float32Array| {
-                place.set(&call.inputs[input].subarray(range.start as u32, range.end as u32), 0);
-            };
             call.check_lengths()?;
             let output = Float32Array::new_with_length(call.problem.output_len() as u32);
-            let mut team = lab.pool.assign(&call.problem, kernel, workers).await?;
-            team.compute(&gather, &|range, numbers| output.set(numbers, range.start as u32), &host).await?;
+            let gather: Gather =
+                &|input, range, mailbox, at| mailbox.set(&js::part(&call.inputs[input], range.start, range.len()), at);
+            let scatter: Scatter =
+                &|range, mailbox, at| output.set(&js::part(mailbox, at as usize, range.len()), range.start as u32);
+            lab.pool.assign(&call.problem, kernel, workers).await?.compute(gather, scatter, &host).await?;
             Ok(output)
         }
         Target::Gpu { kernel } => on_gpu(&mut lab, &call, kernel, &host).await,
@@ -69,7 +70,7 @@ async fn on_gpu(
     host: &impl Host,
 ) -> Result<Float32Array, Fault> {
     let gpu = &lab.adapter().await.map_err(explain)?.gpu;
-    let problem: &Problem = &call.problem;
+    let problem = &call.problem;
     problem.validate(gpu.max_len())?;
     let kernel = match kernel {
         Some(kernel) => kernel,
@@ -80,7 +81,7 @@ async fn on_gpu(
         let mut numbers = vec![0.0; len];
         for (start, chunk) in (0..).step_by(CHUNK).zip(numbers.chunks_mut(CHUNK)) {
             call.check_lengths()?;
-            array.subarray(start, start + chunk.len() as u32).copy_to(chunk);
+            js::part(array, start, chunk.len()).copy_to(chunk);
             host.checkpoint().await?;
         }
         inputs.push(numbers);
