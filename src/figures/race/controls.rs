@@ -33,8 +33,6 @@ pub fn controls(state: State, size_problem: RwSignal<Option<(String, Rich)>>) ->
         <button class="pill primary run" class:busy=busy on:click=run_or_stop>
             {move || rich(if busy.get() { text().stop() } else { text().run() })}
         </button>
-        {choice(state, "op", text().operation(), operations)}
-        {number_field(state, "size", (text().size(), text().all_sizes()), size_problem)}
         <button
             class="pill"
             aria-pressed=move || guessing().to_string()
@@ -42,6 +40,8 @@ pub fn controls(state: State, size_problem: RwSignal<Option<(String, Rich)>>) ->
         >
             {rich(text().guess())}
         </button>
+        {choice(state, "op", text().operation(), operations)}
+        {number_field(state, "size", (text().size(), text().all_sizes()), size_problem)}
     }
     .into_any()
 }

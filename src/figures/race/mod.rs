@@ -7,7 +7,7 @@ mod curves;
 mod notes;
 mod plot;
 
-use content::{Mark, RaceText};
+use content::{Mark, RaceText, Rich};
 use estimate::{Matchup, Work};
 use formats::keys::Key;
 use kernels::Op;
@@ -18,7 +18,7 @@ pub use notes::example_note;
 
 use super::{Figure, Parts, Scene, State};
 use crate::lab::results::results;
-use crate::loaded::content;
+use crate::loaded::{content, ui};
 use crate::ui::chart::Chart;
 use crate::ui::{Notes, note_button};
 use curves::Curves;
@@ -99,9 +99,17 @@ fn parts(state: State) -> Parts {
     let note_on =
         move |mark: Mark| if mark == Mark::Measured { notes::results_note(state) } else { notes::estimate_note(state) };
     let marks = Memo::new(move |_| curves.with(|curves| (curves.measured.is_some(), curves.estimated.is_some())));
+    let mark_buttons = move || {
+        let measured = |label: Rich| note_button(label, "mark measured", move || note_on(Mark::Measured));
+        let estimated = |label: Rich| note_button(label, "mark estimated", move || note_on(Mark::Estimated));
+        match marks.get() {
+            (true, true) => vec![measured(ui().measured()), estimated(ui().estimated())],
+            (true, false) => vec![measured(text().results_link())],
+            (false, _) => vec![estimated(text().estimate_link())],
+        }
+    };
     let notes = view! {
-        {move || marks.get().0.then(|| note_button(text().results_link(), "mark measured", move || note_on(Mark::Measured)))}
-        {move || marks.get().1.then(|| note_button(text().estimate_link(), "mark estimated", move || note_on(Mark::Estimated)))}
+        {mark_buttons}
         {note_button(text().fair_link(), "", notes::fairness_note)}
     };
     // The labels hold these outputs once they are measured. Until then they exist, and are empty.

@@ -65,6 +65,8 @@ pub fn plot(curves: &Curves, view: &View) -> Plot {
         mark_verdict(&mut plot, op, curves.main());
     }
     if let Some(guess) = view.guess.map(|guess| guess as f64) {
+        // Its rule would run through the other words.
+        plot.pins.iter_mut().for_each(|pin| pin.words.clear());
         plot.pins.push(Pin {
             x: guess,
             y: None,

@@ -85,7 +85,9 @@ pub struct Frame {
 impl Frame {
     pub fn new(plot: &Plot, room: Room) -> Self {
         let Room { width, height, em, .. } = room;
-        let (left, top) = (3.3 * em, 0.6 * em);
+        // The words of a bare pin stand above the axes, clear of the lines.
+        let headroom = if plot.pins.iter().any(|pin| pin.y.is_none()) { 1.3 } else { 0.0 };
+        let (left, top) = (3.3 * em, (0.6 + headroom) * em);
         let (right, bottom) = ((width - 1.4 * em).max(left + 1.0), (height - 2.9 * em).max(top + 1.0));
         Self { room, x: Scale::new(&plot.x, (left, right)), y: Scale::new(&plot.y, (bottom, top)) }
     }

@@ -22,7 +22,7 @@ use geometry::{Frame, Room};
 pub fn Chart(
     /// What to draw.
     plot: Memo<Plot>,
-    /// Controls that lie on the axes. `--left`, `--right` and `--bottom` say where those are.
+    /// Controls that lie on the axes. `--left`, `--right` and `--top` say where those are.
     children: Children,
 ) -> impl IntoView {
     let canvas = NodeRef::<Canvas>::new();
@@ -73,7 +73,7 @@ pub fn Chart(
     };
     let edges = move || {
         let Frame { x, y, .. } = frame.get();
-        format!("--left:{:.1}px;--right:{:.1}px;--bottom:{:.1}px", x.pixels.0, x.pixels.1, y.pixels.0)
+        format!("--left:{:.1}px;--right:{:.1}px;--top:{:.1}px", x.pixels.0, x.pixels.1, y.pixels.1)
     };
     view! {
         <div class="chart">

@@ -57,10 +57,10 @@ pub fn remarks(plot: &Plot, frame: &Frame) -> AnyView {
                 px((x - left).min(PIN_WIDTH * em))
             ),
         };
-        // A pin on a point speaks from the foot of its rule, and a bare one from near its head.
+        // A pin on a point speaks from the foot of its rule, and a bare one from beside its head.
         let down = match pin.y {
             Some(_) => foot.clone(),
-            None => format!("top:{}", px(top + 3.0 * em)),
+            None => format!("top:{};padding-inline:1.2em", px(top - 1.6 * em)),
         };
         remark(
             format!("remark pin {}", pin.tone.map_or("aside", |tone| tone.name())),
