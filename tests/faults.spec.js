@@ -169,20 +169,49 @@ test.describe("blocked workers", () => {
 
 test("a size past the device's arrays is refused, and finished results stay", async ({ page, visit, race }) => {
   await page.addInitScript(mocks.defaultBindingLimit);
+  await page.addInitScript(mocks.deviceMemory, 32);
   await visit();
   await race.expectToWork();
   await race.chooseSize("5793");
   await race.run();
-  await expect(race.messages).toHaveText("Size 5,793 is past this GPU’s limit for one array. The largest that it allows is 5,792.");
+  await expect(race.messages).toHaveText("Size 5,793 is past this GPU’s limit for one array. The largest that fits is 5,792.");
   expect((await race.table()).map(([size]) => size)).toEqual(["40"]);
+  await race.expectToWork();
+});
+
+test("a size that would fill a phone's memory is refused", async ({ page, visit, race }) => {
+  await page.addInitScript(mocks.deviceMemory, 2);
+  await page.addInitScript(mocks.hardwareThreads, 4);
+  await visit("#race?size=5000");
+  await race.run();
+  // The page's three arrays and the workers' five: 32 n² bytes, and 8 MB of working memory.
+  await expect(race.messages).toHaveText(/Size 5,000 needs more memory than the limit of 500\sMB .* fits is 3,921/);
+});
+
+test("Stop works while the GPU does not answer, and so does the next run", async ({ page, visit, race }) => {
+  await page.addInitScript(() => {
+    const { mapAsync } = GPUBuffer.prototype;
+    GPUBuffer.prototype.mapAsync = function (...range) {
+      const mapped = mapAsync.apply(this, range);
+      if (window.answering) return mapped;
+      window.waiting = true;
+      return mapped.catch(() => {}).then(() => new Promise(() => {}));
+    };
+  });
+  await visit();
+  await race.start();
+  await page.waitForFunction(() => window.waiting);
+  await race.stopButton.click();
+  await expect(race.messages).toContainText("Stopped");
+  await page.evaluate(() => (window.answering = true));
   await race.expectToWork();
 });
 
 test("a size that would take minutes is refused with one that would not", async ({ page, visit, race }) => {
   // Its CPU is a thousand times slower than this machine's.
   await page.addInitScript(mocks.winningGpu);
-  await visit("#race?size=5000");
+  await visit("#race?size=3000");
   await race.run();
-  await expect(race.messages).toHaveText(/Size 5,000 is too large for the CPU: one run would take about .*, and the limit is 30\ss. Try [\d,]+ or less./);
+  await expect(race.messages).toHaveText(/Size 3,000 is too large for the CPU: one run would take about .*, and the limit is 30\ss. Try [\d,]+ or less./);
   await race.expectToWork();
 });

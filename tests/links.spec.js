@@ -23,6 +23,8 @@ test("Back and Forward follow links", async ({ page, visit, race }) => {
   await visit("#race?gpu=t4");
   await page.evaluate(() => (location.hash = "#embed/race?gpu=a100"));
   await expect(race.answer).toContainText("A100");
+  // An unfinished edit is reported as its field leaves the page.
+  await race.sizeField.pressSequentially("12");
   await page.goBack();
   await expect(race.answer).toContainText("T4");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Why GPUs?");

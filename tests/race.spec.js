@@ -42,7 +42,7 @@ for (const op of ["matmul", "attention"]) {
     await expect(page.locator(".card .estimated")).toHaveCount(0);
 
     const rows = (await race.table()).filter((row) => row[2]);
-    expect(rows.slice(0, 3).map(([size]) => size)).toEqual(["16", "24", "32"]);
+    expect(rows.slice(0, 3).map(([size]) => size)).toEqual(op === "matmul" ? ["16", "32", "64"] : ["2", "4", "8"]);
     for (const cell of rows.flatMap((row) => row.slice(1))) {
       const [median, quickest, slowest] = secondsIn(cell);
       expect(quickest).toBeLessThanOrEqual(median);
@@ -81,7 +81,7 @@ test("a GPU that overtakes gets two numbers, beside the reader's guess", async (
   await race.run();
   await expect(race.answer).toHaveText(/^Your GPU is [\d.,]+× faster at size \d+, and loses below \d+\.$/);
   const crossover = await race.value("crossover-size");
-  expect(crossover).toBeGreaterThan(48);
+  expect(crossover).toBeGreaterThan(32);
   expect(crossover).toBeLessThan(64);
   await expect(race.caption).toContainText(`You guessed 220, and it took the lead at ${Math.round(crossover)}. With copies`);
   await expect(race.caption).toContainText("GPU: Test <b>card</b>.");
@@ -94,7 +94,7 @@ test("Stop keeps the finished points, and the next run works", async ({ page, vi
   await race.stopButton.click();
   await race.finished();
   await expect(race.messages).toHaveText("Stopped. The finished points stay.");
-  expect((await race.table()).length).toBeLessThan(15);
+  expect((await race.table()).length).toBeLessThan(13);
   await expect.poll(() => page.workers().length).toBe(0);
   await race.expectToWork();
 });

@@ -81,9 +81,11 @@ pub enum Notice {
     Failed(Side, usize, Fault),
     /// This size lost the device in an earlier run.
     LostBefore(usize),
+    /// A size is past the GPU's longest array or, if there is a `memory`, past that many bytes.
     TooLarge {
         size: usize,
         largest: usize,
+        memory: Option<f64>,
     },
     TooSlow {
         side: Side,

@@ -50,6 +50,10 @@ pub fn number_field(
         problem.set(None);
     });
     let read = move |event: leptos::ev::Event| {
+        // A browser can report an unfinished edit while the field is being taken off the page.
+        if problem.is_disposed() {
+            return;
+        }
         let text = event_target_value(&event);
         let value = state.key(key).read(&text);
         problem.set(value.as_ref().err().map(|bad| describe(&text, bad)));

@@ -56,6 +56,7 @@ fn span(span: Span, explain: Option<Callback<Mark>>) -> AnyView {
 }
 
 fn value(value: Value, explain: Option<Callback<Mark>>) -> AnyView {
+    let text = value.text.clone();
     let words = match value.output {
         Some((name, number)) => {
             view! { <output name=name data-value=number aria-live="off">{value.text}</output> }.into_any()
@@ -68,10 +69,13 @@ fn value(value: Value, explain: Option<Callback<Mark>>) -> AnyView {
         Some(Mark::Measured) => (Mark::Measured, "mark measured", ui().measured()),
         Some(Mark::Estimated) => (Mark::Estimated, "mark estimated", ui().estimated()),
     };
-    let title = title.to_string();
+    // An output lends no words to the name of a button around it.
+    let (name, title) = (format!("{text} ({title})"), title.to_string());
     match explain {
         Some(explain) => view! {
-            <button class=class title=title aria-haspopup="dialog" on:click=move |_| explain.run(mark.clone())>{words}</button>
+            <button class=class title=title aria-label=name aria-haspopup="dialog" on:click=move |_| explain.run(mark.clone())>
+                {words}
+            </button>
         }
         .into_any(),
         None => view! { <span class=class title=title>{words}</span> }.into_any(),

@@ -102,6 +102,10 @@ export function hideableTab() {
   };
 }
 
+export function deviceMemory(gigabytes) {
+  Object.defineProperty(navigator, "deviceMemory", { value: gigabytes });
+}
+
 export function hardwareThreads(count) {
   Object.defineProperty(navigator, "hardwareConcurrency", { value: count });
 }

@@ -99,6 +99,7 @@ crate::table::texts! {
         unnamed_adapter()
         copies_overtake(ratio, crossover)
         copies_win(ratio)
+        copies_level()
         copies_lose(ratio)
 
         progress()
@@ -123,6 +124,7 @@ crate::table::texts! {
         failed_check(device, size, detail)
         device_failed(device, size, detail)
         too_large(size, largest)
+        too_much_memory(size, limit, largest)
         too_slow(device, size, time, limit, largest)
 
         estimate_link()

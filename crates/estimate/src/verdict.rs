@@ -16,6 +16,11 @@ impl Heat {
     pub fn speedup(self) -> f64 {
         self.cpu / self.gpu
     }
+
+    /// Whether the lead is so small that it would read "1.0× faster".
+    pub fn is_level(self) -> bool {
+        self.speedup().max(1.0 / self.speedup()) < 1.05
+    }
 }
 
 /// How the lead goes as the size grows.

@@ -37,7 +37,7 @@ impl Toolchain {
         toolchain.wasm_target()?;
 
         let trunk = |version: &[u32]| version >= &TRUNK[..];
-        toolchain.tool("trunk", "trunk", &trunk, Some("trunk=0.21"), &["trunk@0.21", "--locked"])?;
+        toolchain.tool("trunk", "trunk", &trunk, Some("trunk=0.21"), &["trunk@0.21.14", "--locked"])?;
         let wasm_opt = |version: &[u32]| version >= &BINARYEN[..];
         toolchain.tool("wasm-opt", "binaryen", &wasm_opt, Some("binaryen"), &["wasm-opt", "--locked"])?;
 
@@ -118,7 +118,12 @@ impl Toolchain {
         {
             return Ok(());
         }
-        let advice = || format!("{name} is missing. Install it with `cargo install {}`", install.join(" "));
+        let advice = || {
+            format!(
+                "{name} is missing. Install it with `cargo install {}`, which needs a C and a C++ compiler",
+                install.join(" ")
+            )
+        };
         eprintln!("\nCompiling {name} into {}. This takes a few minutes, once.", self.cache.display());
         let mut cargo = cargo()?;
         cargo

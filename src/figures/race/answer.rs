@@ -10,8 +10,6 @@ use super::text;
 
 /// From this size on, the sentence says "big" in place of the number.
 const BIG: f64 = 1024.0;
-/// A lead of less than this would read "1.0× faster".
-const LEVEL: f64 = 1.05;
 
 /// A crossover lies between two sizes, so two digits are all that it has.
 pub fn crossover_text(size: f64) -> String {
@@ -39,7 +37,7 @@ pub fn answer(curves: &Curves) -> Rich {
     };
     let one_size = contest.heats(&contest.gpu).len() == 1;
     match verdict.lead {
-        _ if one_size && (1.0 / LEVEL..LEVEL).contains(&speedup) => text().level_at(gpu, size),
+        _ if verdict.last.is_level() => text().level_at(gpu, size),
         Lead::GpuAlways(_) if one_size => text().gpu_wins_at(gpu, ratio, size),
         Lead::CpuAlways if one_size => text().cpu_wins_at(gpu, ratio, size),
         Lead::GpuFrom(at) => text().gpu_overtakes(gpu, ratio, place, number(crossover_text(at), "crossover-size", at)),
@@ -85,12 +83,15 @@ mod tests {
             measured(&[Some(0.5), Some(0.25), None], None),
             "Your GPU is 4.0× faster at size 256, and wins even at size 64."
         );
-        assert_eq!(measured(&[Some(9.0), Some(3.0)], None), "Your GPU never wins: the CPU is 3.0× faster at size 256.");
+        assert_eq!(
+            measured(&[Some(9.0), Some(3.0)], None),
+            "Your GPU never wins up to size 256: the CPU is 3.0× faster."
+        );
         assert_eq!(
             measured(&[Some(0.5), Some(3.0)], None),
             "Your GPU leads for a while, but the CPU is 3.0× faster at size 256."
         );
-        assert_eq!(measured(&[Some(1.02)], None), "Your GPU and the CPU are about level at size 64.");
+        assert_eq!(measured(&[Some(5.0), Some(1.02)], None), "Your GPU and the CPU are about level at size 256.");
         assert_eq!(measured(&[None; 3], None), "Your CPU reached 2.1\u{a0}GFLOP/s at size 1,024. No GPU was measured.");
     }
 
@@ -98,6 +99,6 @@ mod tests {
     fn before_a_run_the_answer_is_the_estimate() {
         assert_eq!(measured(&[], None), "The H100 is 26× faster on big matrices, and loses below 230.");
         let outclassed = Curves::new(Op::Matmul, chips("epyc-9554", "gtx-580"), &[], &Machine::default(), None);
-        assert_eq!(answer(&outclassed).to_string(), "The GTX 580 never wins: the CPU is 4.0× faster at size 8,192.");
+        assert_eq!(answer(&outclassed).to_string(), "The GTX 580 never wins up to size 8,192: the CPU is 4.0× faster.");
     }
 }

@@ -100,6 +100,7 @@ fn with_copies(contest: &Contest) -> Option<Rich> {
         .filter(|_| contest.verdict().is_some_and(|without| without.last.speedup() > 1.0))?;
     let ratio = Value::marked(lead_text(&verdict), Mark::Measured);
     Some(match verdict.lead {
+        _ if verdict.last.is_level() => text().copies_level(),
         Lead::GpuFrom(at) => text().copies_overtake(ratio, Value::marked(crossover_text(at), Mark::Measured)),
         Lead::GpuAlways(_) => text().copies_win(ratio),
         Lead::CpuAlways | Lead::CpuInTheEnd => text().copies_lose(ratio),
@@ -152,7 +153,10 @@ fn message(notice: &Notice) -> (Rich, bool) {
             text().device_failed(device(side), size(*at), first_line(&fault.to_string()))
         }
         &Notice::LostBefore(at) => text().size_lost_device(size(at)),
-        &Notice::TooLarge { size: asked, largest } => text().too_large(size(asked), size(largest)),
+        &Notice::TooLarge { size: asked, largest, memory } => match memory {
+            Some(bytes) => text().too_much_memory(size(asked), human::bytes(bytes), size(largest)),
+            None => text().too_large(size(asked), size(largest)),
+        },
         Notice::TooSlow { side, size: asked, seconds, largest } => {
             let (time, limit) = (human::duration(*seconds), human::duration(LONGEST_RUN_SECONDS));
             // Speeds vary from run to run, so the advice keeps clear of the limit.

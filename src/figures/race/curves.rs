@@ -3,8 +3,7 @@
 use content::Mark;
 use estimate::{Heat, Matchup, Verdict};
 use kernels::Op;
-use kernels::measure::Timing;
-use kernels::measure::sweep::SIZES;
+use kernels::measure::{Timing, sweep};
 
 use super::{LARGEST_ESTIMATE, text, work};
 use crate::lab::results::{Machine, Point};
@@ -63,7 +62,7 @@ impl Curves {
 
 impl Contest {
     pub fn estimated(op: Op, chips: Matchup, only: Option<usize>) -> Self {
-        let smallest = only.unwrap_or(usize::MAX).min(SIZES[0]);
+        let smallest = only.unwrap_or(usize::MAX).min(sweep::sizes(op)[0]);
         let steps = (0..=ESTIMATES_PER_OCTAVE * LARGEST_ESTIMATE.ilog2())
             .map(|step| f64::from(step) / f64::from(ESTIMATES_PER_OCTAVE));
         let mut sizes: Vec<usize> =

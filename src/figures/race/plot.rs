@@ -4,7 +4,7 @@ use content::Mark;
 use estimate::Lead;
 use formats::human;
 use kernels::Op;
-use kernels::measure::sweep::SIZES;
+use kernels::measure::sweep::{TOP_SIZE, sizes};
 
 use super::curves::{Contest, Curves, Sample, at};
 use super::text;
@@ -43,7 +43,7 @@ pub fn plot(curves: &Curves, view: &View) -> Plot {
     };
 
     let one_size = dots.iter().all(|dot| dot.x == dots[0].x);
-    let sweep = [SIZES[0], if view.running || one_size { SIZES[SIZES.len() - 1] } else { SIZES[1] }];
+    let sweep = [sizes(op)[0], if view.running || one_size { TOP_SIZE } else { sizes(op)[1] }];
     let sizes =
         extent(&mut dots.iter().map(|dot| dot.x).chain(sweep.into_iter().chain(view.guess).map(|size| size as f64)));
     let (slowest, fastest) = extent(&mut dots.iter().flat_map(|dot| dot.spread.map_or([dot.y; 2], <[f64; 2]>::from)));

@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use super::lab;
 use super::pool::hardware_threads;
 use super::results::{Activity, Notice, Point, Progress, Side, results};
+use crate::js;
 use referee::Referee;
 
 /// Every run measures the same numbers.
@@ -21,7 +22,7 @@ const PROBE_FROM: usize = 128;
 /// A probe that takes this many seconds is long enough to predict from.
 const PROBE_SECONDS: f64 = 0.05;
 /// A device that is lost at a smaller size than this was not lost because of the size.
-const SUSPECT_SIZE: usize = 1024;
+const SUSPECT_SIZE: usize = 768;
 
 thread_local! {
     /// For each operation, the smallest size that has lost the device.
@@ -73,18 +74,19 @@ struct Race {
 impl Race {
     async fn sweep(&mut self) -> Result<(), Notice> {
         self.enter().await;
+        let sizes = sweep::sizes(self.op);
         let mut last: Option<(usize, Vec<f64>)> = None;
-        for (index, size) in sweep::SIZES.into_iter().enumerate() {
+        for (index, size) in sizes.into_iter().enumerate() {
             if let Some((last, runs)) = &last {
                 if !sweep::has_time(self.op, *last, runs, size, sweep::PLANNED_SECONDS - self.referee.elapsed()) {
                     return Err(Notice::OutOfTime(*last));
                 }
-                if !sweep::has_memory(&self.op.problem(size), hardware_threads()) {
+                if sweep::peak_bytes(&self.op.problem(size), hardware_threads()) > sweep::MEMORY_BYTES {
                     return Err(Notice::OutOfMemory(*last));
                 }
             }
             self.avoid_fatal(size)?;
-            let share = |index: usize| index as f64 / sweep::SIZES.len() as f64;
+            let share = |index: usize| index as f64 / sizes.len() as f64;
             let point = match (self.heat(size, (share(index), share(index + 1))).await, &last) {
                 (Err(Notice::Stopped), Some((last, _))) if self.referee.is_overdue() => Err(Notice::OutOfTime(*last)),
                 (outcome, _) => outcome,
@@ -104,9 +106,12 @@ impl Race {
     async fn one_size(&mut self, size: usize) -> Result<(), Notice> {
         let max_len = self.enter().await;
         self.avoid_fatal(size)?;
-        let fits = |size: &usize| max_len.is_none_or(|max_len| self.op.problem(*size).validate(max_len).is_ok());
-        if !fits(&size) {
-            return Err(Notice::TooLarge { size, largest: (1..size).rev().find(fits).unwrap_or(0) });
+        let fits_gpu = |size: usize| max_len.is_none_or(|max_len| self.op.problem(size).validate(max_len).is_ok());
+        let (memory, threads) = (memory_to_spare(), hardware_threads());
+        let fits = |size: usize| fits_gpu(size) && sweep::peak_bytes(&self.op.problem(size), threads) <= memory;
+        if !fits(size) {
+            let largest = (1..size).collect::<Vec<_>>().partition_point(|&smaller| fits(smaller));
+            return Err(Notice::TooLarge { size, largest, memory: fits_gpu(size).then_some(memory) });
         }
         self.announce(Activity::Probing(size), 0.0);
         for side in self.sides.clone() {
@@ -206,7 +211,10 @@ impl Race {
             if std::mem::take(&mut self.replaces) {
                 points.retain(|&(op, _), _| op != self.op);
             }
-            points.insert((self.op, size), point.clone());
+            // When one size is run again, each device's result stays until its new one is finished.
+            let stored = points.entry((self.op, size)).or_default();
+            *stored =
+                Point { cpu: point.cpu.clone().or(stored.cpu.take()), gpu: point.gpu.clone().or(stored.gpu.take()) };
         });
     }
 
@@ -218,6 +226,12 @@ impl Race {
     fn notify(&self, notice: Notice) {
         results().notices.write().push((self.op, notice));
     }
+}
+
+/// The bytes that one size may take. A phone ends a tab, with no message, at about 1.5 GB.
+fn memory_to_spare() -> f64 {
+    let gigabytes = js::get(&window().navigator(), "deviceMemory").as_f64().unwrap_or(4.0);
+    gigabytes * 1e9 / 4.0
 }
 
 fn notice(side: Side, size: usize, fault: Fault) -> Notice {

@@ -18,7 +18,7 @@ use crate::lab::{Lab, lab};
 const KEEP_WORKERS_BYTES: f64 = 20e6;
 
 /// The page gets this long to draw the last point, so that drawing does not slow the next.
-const PAINT_MILLISECONDS: u32 = 60;
+const PAINT_MILLISECONDS: u32 = 50;
 
 pub async fn cpu(lab: &mut Lab, case: &mut Case, host: &impl Host) -> Result<CpuResult, Fault> {
     let mut loaded = load_cpu(&mut lab.pool, case, host).await?;

@@ -3,7 +3,6 @@
 mod arguments;
 
 use js_sys::{Array, Float32Array, Object, Promise};
-use kernels::measure::Resident;
 use kernels::{Fault, Host, Op, cpu, gpu};
 use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
@@ -88,9 +87,8 @@ async fn on_gpu(
     }
     let mut loaded = gpu::Loaded::new(gpu, kernel, problem, &inputs, host).await?;
     drop(inputs);
-    loaded.run(1, host).await?;
     let mut output = vec![0.0; problem.output_len()];
-    loaded.read(&mut output, host).await?;
+    loaded.compute(&mut output, host).await?;
     Ok(Float32Array::from(&output[..]))
 }
 

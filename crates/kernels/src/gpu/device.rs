@@ -115,6 +115,8 @@ impl Gpu {
                 // Firefox looks for finished work only every 100 ms, or when something is submitted.
                 Either::Right(_) => _ = self.queue.submit([]),
             }
+            // A shader can take seconds to compile. Unmapping withdraws the request.
+            host.checkpoint().await.inspect_err(|_| buffer.unmap())?;
         };
         let was_read = mapped && buffer.get_mapped_range(..bytes).map(|view| read(&view)).is_ok();
         if mapped {

@@ -48,14 +48,19 @@ impl<'a> Loaded<'a> {
         Ok(())
     }
 
+    /// Runs once and copies the output back, with one wait for both.
+    pub async fn compute(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault> {
+        self.gpu.submit(&self.program, host).await?;
+        self.read(output, host).await
+    }
+
     /// Times copying the inputs over, running once and copying the output back, and then checks
     /// the last output that came back.
     pub async fn time_with_copies(&mut self, case: &mut Case, host: &impl Host) -> Result<Timing, Fault> {
         let round_trips = async |repeats: u32| {
             for _ in 0..repeats {
                 self.upload(&case.inputs, host).await?;
-                self.run(1, host).await?;
-                self.read(&mut case.output, host).await?;
+                self.compute(&mut case.output, host).await?;
             }
             Ok(())
         };

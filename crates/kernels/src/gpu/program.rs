@@ -94,6 +94,21 @@ impl Gpu {
     /// Runs `program` `repeats` times and waits for it. Short runs share one pass, and a long run
     /// is cut into submits of about 100 ms, going by the speed that the kernel has shown.
     pub async fn run(&self, program: &Program, repeats: u32, host: &impl Host) -> Result<(), Fault> {
+        self.all_but_the_last_batch(program, repeats, host).await?.wait(host).await
+    }
+
+    /// Runs `program` once, and does not wait for its last submit. A download that follows does.
+    pub async fn submit(&self, program: &Program, host: &impl Host) -> Result<(), Fault> {
+        self.all_but_the_last_batch(program, 1, host).await?.submit();
+        Ok(())
+    }
+
+    async fn all_but_the_last_batch(
+        &self,
+        program: &Program,
+        repeats: u32,
+        host: &impl Host,
+    ) -> Result<Batch<'_>, Fault> {
         let budget = self.budgets.borrow().get(program.kernel).copied().unwrap_or(FIRST_BUDGET);
         let mut batch = Batch { gpu: self, kernel: program.kernel, budget, work: 0.0, started: host.now(), open: None };
         for dispatch in (0..repeats).flat_map(|_| &program.dispatches) {
@@ -109,7 +124,7 @@ impl Gpu {
                 first += count;
             }
         }
-        batch.wait(host).await
+        Ok(batch)
     }
 }
 
@@ -130,7 +145,7 @@ impl Batch<'_> {
             self.wait(host).await?;
         }
         if self.open.as_ref().is_some_and(|&(_, _, count)| count == DISPATCHES_PER_SUBMIT) {
-            self.gpu.queue.submit(self.close().map(wgpu::CommandEncoder::finish));
+            self.submit();
         }
         let (pass, _, count) = self.open.get_or_insert_with(|| {
             let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
@@ -140,6 +155,10 @@ impl Batch<'_> {
         *count += 1;
         self.work += dispatch.work();
         Ok(())
+    }
+
+    fn submit(&mut self) {
+        self.gpu.queue.submit(self.close().map(wgpu::CommandEncoder::finish));
     }
 
     fn close(&mut self) -> Option<wgpu::CommandEncoder> {

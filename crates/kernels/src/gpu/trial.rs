@@ -2,7 +2,7 @@
 //!
 //! No kernel is best everywhere: small problems want many light threads, large ones want register
 //! tiles, and a software adapter punishes the workgroup memory that a real GPU rewards. So there is
-//! a round at each of three sizes, held when a problem of about that size first comes up.
+//! a round at each of several sizes, held when a problem of about that size first comes up.
 
 use super::{AttentionKernel, Gpu, Kernel, Loaded, MatmulKernel};
 use crate::measure::{Case, Resident, verify};
@@ -10,10 +10,13 @@ use crate::{Fault, Host, Op, Problem};
 
 /// A round lets no new kernel start after this many seconds, which are mostly spent compiling.
 const ROUND_SECONDS: f64 = 2.0;
+/// This many kernels go on from one round to the next.
+const SURVIVORS: usize = 3;
 /// A kernel sits a round out if its last speed says that one run would take longer than this.
 const SLOW_RUN: f64 = 0.08;
-/// A round serves problems with up to this many times its own work.
-const REACH: f64 = 10.0;
+/// A device below this many FLOP/s in the first round may be a software adapter. Only those try
+/// the largest register tile, which a real GPU takes seconds to compile and then spills.
+const SOFTWARE_RATE: f64 = 8e9;
 
 /// The rounds held so far, for each operation.
 pub(super) type Trials = [Vec<Standing>; Op::ALL.len()];
@@ -27,19 +30,30 @@ pub(super) struct Standing {
     waiting: Vec<Kernel>,
 }
 
-/// The size of each round, and the kernels that join at it, likeliest winner first.
-fn rounds(op: Op) -> [(usize, Vec<Kernel>); 3] {
+struct Round {
+    size: usize,
+    /// It picks for problems with up to the work of this size.
+    serves: usize,
+    /// The kernels that join at it, likeliest winner first.
+    newcomers: Vec<Kernel>,
+}
+
+fn rounds(op: Op, maybe_software: bool) -> Vec<Round> {
     use {AttentionKernel::*, MatmulKernel::*};
+    let round = |size: usize, serves: usize, newcomers: Vec<Kernel>| Round { size, serves, newcomers };
+    let matmuls = |kernels: &[MatmulKernel]| kernels.iter().copied().map(Kernel::Matmul).collect();
     match op {
-        Op::Matmul => [
-            (64, [Registers4, Naive, Tiled].map(Kernel::Matmul).into()),
-            (256, [Registers8, Registers16, TiledRegisters4].map(Kernel::Matmul).into()),
-            (1024, vec![Kernel::Matmul(TiledRegisters8)]),
+        Op::Matmul => vec![
+            round(64, 128, matmuls(&[Registers4, Naive, Tiled])),
+            round(256, 512, matmuls(&[Registers16, Registers8, TiledRegisters4][usize::from(!maybe_software)..])),
+            round(1024, 1024, matmuls(&[TiledRegisters8])),
+            // Only here do the largest tiles give a big GPU enough workgroups.
+            round(2048, 2048, Vec::new()),
         ],
-        Op::Attention => [
-            (16, [ThreePass, Fused].map(Kernel::Attention).into()),
-            (128, vec![Kernel::Attention(ThreePass8)]),
-            (1024, Vec::new()),
+        Op::Attention => vec![
+            round(16, 32, [ThreePass, Fused].map(Kernel::Attention).into()),
+            round(128, 384, vec![Kernel::Attention(ThreePass8)]),
+            round(1024, 1024, Vec::new()),
         ],
     }
 }
@@ -49,11 +63,15 @@ impl Gpu {
     pub async fn fastest(&self, problem: &Problem, host: &impl Host) -> Result<Kernel, Fault> {
         let op = problem.op();
         let mut standing = Standing::default();
-        for (round, (size, newcomers)) in rounds(op).into_iter().enumerate() {
+        for round in 0.. {
+            let maybe_software = standing.ranking.first().is_some_and(|&(_, rate)| rate < SOFTWARE_RATE);
+            let Some(Round { size, serves, newcomers }) = rounds(op, maybe_software).into_iter().nth(round) else {
+                break;
+            };
             let sample = op.problem(size);
             if self.trials.borrow()[op as usize].len() == round {
                 let quick = |&(kernel, rate): &(Kernel, f64)| (sample.flop() / rate <= SLOW_RUN).then_some(kernel);
-                let mut kernels: Vec<Kernel> = standing.ranking.iter().filter_map(quick).collect();
+                let mut kernels: Vec<Kernel> = standing.ranking.iter().filter_map(quick).take(SURVIVORS).collect();
                 if round > 0 && kernels.is_empty() {
                     break;
                 }
@@ -64,7 +82,7 @@ impl Gpu {
                 self.trials.borrow_mut()[op as usize].push(held);
             }
             standing = self.trials.borrow()[op as usize][round].clone();
-            if problem.flop() <= REACH * sample.flop() {
+            if problem.flop() <= op.problem(serves).flop() {
                 break;
             }
         }
@@ -91,22 +109,29 @@ impl Gpu {
         failure.filter(|_| ranking.is_empty()).map_or(Ok(Standing { ranking, waiting }), Err)
     }
 
-    /// The best FLOP/s of three short samples, or of one where that is hopelessly behind.
+    /// The best FLOP/s of three short samples, or of two where those are hopelessly behind.
     async fn try_kernel(&self, kernel: Kernel, case: &mut Case, to_beat: f64, host: &impl Host) -> Result<f64, Fault> {
         let mut loaded = Loaded::new(self, kernel, &case.problem, &case.inputs, host).await?;
         verify(case, &mut loaded, host).await?;
-        let shortest = (10.0 * host.tick()).max(0.008);
-        let (mut best, mut repeats, mut samples) = (0.0_f64, 1, 0);
-        while samples < 3 {
+        // On a fast GPU one small run is all waiting, so a sample must be several waits long.
+        let mut wait = f64::INFINITY;
+        for _ in 0..2 {
             let start = host.now();
+            self.finish(self.device.create_command_encoder(&Default::default()), host).await?;
+            wait = wait.min(host.now() - start);
+        }
+        let shortest = (10.0 * host.tick()).max(4.0 * wait).max(0.008);
+        let (mut best, mut repeats, mut samples) = (0.0_f64, 1, 0);
+        while samples < if 3.0 * best < to_beat { 2 } else { 3 } {
+            let (interruptions, start) = (host.interruptions(), host.now());
             loaded.run(repeats, host).await?;
             let elapsed = host.now() - start;
-            if elapsed < shortest && repeats < 1024 {
-                repeats *= 4;
-                continue;
+            if elapsed < shortest && repeats < 4096 {
+                (repeats, samples) = (4 * repeats, 0);
+            } else if host.interruptions() == interruptions {
+                best = best.max(case.problem.flop() * f64::from(repeats) / elapsed.max(host.tick()));
+                samples += 1;
             }
-            best = best.max(case.problem.flop() * f64::from(repeats) / elapsed.max(host.tick()));
-            samples += if 3.0 * best < to_beat { 3 } else { 1 };
         }
         Ok(best)
     }
@@ -119,7 +144,7 @@ mod tests {
     #[test]
     fn every_kernel_joins_exactly_one_round() {
         for op in Op::ALL {
-            let joined: Vec<Kernel> = rounds(op).into_iter().flat_map(|(_, kernels)| kernels).collect();
+            let joined: Vec<Kernel> = rounds(op, true).into_iter().flat_map(|round| round.newcomers).collect();
             assert_eq!(joined.len(), Kernel::all(op).len());
             assert!(Kernel::all(op).iter().all(|kernel| joined.contains(kernel)));
         }

@@ -3,18 +3,26 @@
 use super::timing::samples_wanted;
 use crate::{Op, Problem, cpu};
 
-/// The sizes of a sweep.
-pub const SIZES: [usize; 15] = [16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048];
+/// The last size of a sweep.
+pub const TOP_SIZE: usize = 2048;
 /// The largest size that can be asked for by itself.
 pub const MAX_SIZE: usize = 8192;
 /// A sweep starts no size that it does not expect to finish within this many seconds.
-pub const PLANNED_SECONDS: f64 = 15.0;
+pub const PLANNED_SECONDS: f64 = 16.0;
 /// A sweep gives up on the size at hand after this many seconds.
 pub const DEADLINE_SECONDS: f64 = 18.0;
 /// A size asked for by itself is refused if one run would take longer than this.
 pub const LONGEST_RUN_SECONDS: f64 = 30.0;
-/// A sweep starts no size that would need more memory than this.
+/// A sweep starts no size whose [`peak_bytes`] pass this. Very many workers can reach it.
 pub const MEMORY_BYTES: f64 = 250e6;
+
+/// The sizes of a sweep. The first is about a microsecond of a CPU's work for matmul, and a few for attention.
+pub fn sizes(op: Op) -> [usize; 13] {
+    match op {
+        Op::Matmul => [16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, TOP_SIZE],
+        Op::Attention => [2, 4, 8, 16, 32, 64, 128, 256, 384, 512, 1024, 1536, TOP_SIZE],
+    }
+}
 
 /// Seconds that `to` will take, where `from` took `seconds`. Rates rise with size, so this errs long.
 pub fn predict(op: Op, (from, seconds): (usize, f64), to: usize) -> f64 {
@@ -31,16 +39,12 @@ pub fn has_time(op: Op, last: usize, runs: &[f64], next: usize, seconds_left: f6
     runs.iter().map(cost).sum::<f64>() <= seconds_left
 }
 
-/// Bytes that the workers hold for a problem: their jobs, and about 2 MB each of working memory.
-pub fn worker_bytes(problem: &Problem, workers: usize) -> f64 {
+/// The most bytes that are held at once for a problem: the page's arrays, and the copies of them
+/// on the GPU or in the workers, each of which also has about 2 MB of working memory.
+pub fn peak_bytes(problem: &Problem, workers: usize) -> f64 {
     let shares = cpu::split(problem, cpu::useful_workers(problem, workers));
-    shares.iter().map(|share| 4.0 * share.job.memory_len() as f64 + 2e6).sum()
-}
-
-/// Whether a sweep has the memory for a problem. Workers hold copies of its inputs, so with very
-/// many of them the largest size is left out.
-pub fn has_memory(problem: &Problem, workers: usize) -> bool {
-    problem.bytes() + worker_bytes(problem, workers) <= MEMORY_BYTES
+    let in_workers: f64 = shares.iter().map(|share| 4.0 * share.job.memory_len() as f64 + 2e6).sum();
+    problem.bytes() + in_workers.max(problem.bytes())
 }
 
 /// The largest size whose run stays within [`LONGEST_RUN_SECONDS`], given one measured run.
@@ -52,10 +56,10 @@ pub fn largest_in_time(op: Op, measured: (usize, f64)) -> usize {
 mod tests {
     use super::*;
 
-    /// The last size and the total seconds of a sweep with three series at `rate` FLOP/s.
+    /// The last size and the total seconds of a sweep with three series at `rate` FLOP/s, and 3 s of trials.
     fn simulate(op: Op, rate: f64) -> (usize, f64) {
-        let (mut last, mut spent) = (SIZES[0], 0.0);
-        for next in SIZES {
+        let (mut last, mut spent) = (sizes(op)[0], 3.0);
+        for next in sizes(op) {
             let run = |size| op.problem(size).flop() / rate;
             if !has_time(op, last, &[run(last); 3], next, PLANNED_SECONDS - spent) {
                 break;
@@ -79,8 +83,10 @@ mod tests {
 
     #[test]
     fn memory_allows_the_top_size_on_16_workers_but_not_on_64() {
-        assert!(has_memory(&Op::Matmul.problem(2048), 16));
-        assert!(!has_memory(&Op::Matmul.problem(2048), 64));
+        assert!(
+            [2, 4, 8, 12, 16].iter().all(|&workers| peak_bytes(&Op::Matmul.problem(TOP_SIZE), workers) <= MEMORY_BYTES)
+        );
+        assert!(peak_bytes(&Op::Matmul.problem(TOP_SIZE), 64) > MEMORY_BYTES);
     }
 
     #[test]

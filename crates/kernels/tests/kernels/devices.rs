@@ -3,7 +3,6 @@
 use fastrand::Rng;
 use kernels::cpu::{self, Scratch};
 use kernels::gpu::{self, Gpu, Loaded};
-use kernels::measure::Resident;
 use kernels::{NativeHost, Problem, reference};
 use pollster::block_on;
 
@@ -70,8 +69,7 @@ pub fn on_workers(
 pub fn on_gpu(gpu: &Gpu, kernel: gpu::Kernel, problem: &Problem, inputs: &[Vec<f32>]) -> Vec<f32> {
     let (host, mut output) = (NativeHost::default(), vec![f32::NAN; problem.output_len()]);
     let mut loaded = block_on(Loaded::new(gpu, kernel, problem, inputs, &host)).unwrap();
-    block_on(loaded.run(1, &host)).unwrap();
-    block_on(loaded.read(&mut output, &host)).unwrap();
+    block_on(loaded.compute(&mut output, &host)).unwrap();
     output
 }
 
