@@ -36,7 +36,7 @@ test("a browser that lacks the newest limits still runs the GPU", async ({ page,
   await page.addInitScript(mocks.olderWebGpu);
   await visit();
   await race.expectToWork();
-  await expect(race.caption).toContainText("an adapter that the browser does not name");
+  await expect(race.caption).toContainText("GPU: unnamed by this browser");
 });
 
 test("a browser with no SIMD is told so, and its GPU is still measured", async ({ page, visit, race }) => {

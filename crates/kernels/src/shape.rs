@@ -32,7 +32,7 @@ impl Layout {
     }
 
     /// The part that starts at element (i, j).
-    pub fn from(self, i: usize, j: usize) -> Self {
+    pub fn starting_at(self, i: usize, j: usize) -> Self {
         Self { offset: self.at(i, j), ..self }
     }
 

@@ -58,6 +58,11 @@ pub fn guess_slider(state: State, plot: Memo<Plot>, running: Memo<bool>) -> AnyV
             state.set("guess", &size.to_string());
         }
     };
+    // The input moves in steps, so its own handle would miss the guess's rule by a little.
+    let share = move || {
+        let (smallest, largest) = plot.read().x.range;
+        ((guess() / smallest).ln() / (largest / smallest).ln()).to_string()
+    };
     let slider = move || {
         view! {
             <input
@@ -70,6 +75,7 @@ pub fn guess_slider(state: State, plot: Memo<Plot>, running: Memo<bool>) -> AnyV
                 prop:value=move || position(guess())
                 on:input=slide
             />
+            <span class="guess-handle" style=("--share", share)></span>
         }
     };
     (move || shown.get().then(slider)).into_any()

@@ -93,12 +93,12 @@ impl Contest {
             points.iter().filter_map(|(size, point)| Some(sample(*size, timing(point)?))).collect()
         };
         let (gpu_name, subject) = match &machine.adapter {
-            Some(Ok(adapter)) if adapter.software => (text().software_gpu(), text().your_software_gpu()),
-            _ => (text().gpu(), text().your_gpu()),
+            Some(Ok(adapter)) if adapter.software => (text().software_gpu_label(), text().your_software_gpu()),
+            _ => (text().gpu_label(), text().your_gpu()),
         };
         Self {
             mark: Mark::Measured,
-            cpu_name: text().your_cpu().to_string(),
+            cpu_name: text().cpu_label().to_string(),
             gpu_name: gpu_name.to_string(),
             subject: subject.to_string(),
             cpu: series(|point| Some(&point.cpu.as_ref()?.timing)),

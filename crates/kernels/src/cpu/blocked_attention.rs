@@ -24,7 +24,7 @@ pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
     let (mixed, scores) = rest.split_at_mut(d * COLS);
 
     for (first, count) in blocks(head.q.len() / d, COLS) {
-        pack::<COLS>(head.q, Layout::row_major(d).from(first, 0).transposed(), d, count, queries);
+        pack::<COLS>(head.q, Layout::row_major(d).starting_at(first, 0).transposed(), d, count, queries);
         queries.iter_mut().for_each(|x| *x *= scale);
         mixed.fill(0.0);
         let mut running = Running { highest: [splat(f32::MIN); VECTORS], total: [splat(0.0); VECTORS] };

@@ -61,9 +61,9 @@ impl Job {
                     let tile = Matmul {
                         m: rows.len(),
                         n: cols.len(),
-                        a: whole.a.from(rows.start, 0),
-                        b: whole.b.from(0, cols.start),
-                        c: whole.c.from(rows.start, cols.start),
+                        a: whole.a.starting_at(rows.start, 0),
+                        b: whole.b.starting_at(0, cols.start),
+                        c: whole.c.starting_at(rows.start, cols.start),
                         ..whole
                     };
                     let (a, b) = inputs.split_at(m * k);

@@ -25,14 +25,14 @@ pub fn matmul(shape: &Matmul, a: &[f32], b: &[f32], c: &mut [f32], scratch: &mut
 
     for (j, cols) in blocks(n, BLOCK_COLS) {
         for (p, depth) in blocks(k, DEPTH) {
-            pack::<COLS>(b, shape.b.from(p, j), depth, cols, packed_b);
+            pack::<COLS>(b, shape.b.starting_at(p, j), depth, cols, packed_b);
             for (i, rows) in blocks(m, BLOCK_ROWS) {
-                pack::<ROWS>(a, shape.a.from(i, p).transposed(), depth, rows, packed_a);
+                pack::<ROWS>(a, shape.a.starting_at(i, p).transposed(), depth, rows, packed_a);
                 for (dj, tile_cols) in blocks(cols, COLS) {
                     let b_panel = &packed_b[dj * depth..][..COLS * depth];
                     for (di, tile_rows) in blocks(rows, ROWS) {
                         let a_panel = &packed_a[di * depth..][..ROWS * depth];
-                        let place = shape.c.from(i + di, j + dj);
+                        let place = shape.c.starting_at(i + di, j + dj);
                         tile(a_panel, b_panel, c, place, (tile_rows, tile_cols), shape.accumulate || p > 0);
                     }
                 }

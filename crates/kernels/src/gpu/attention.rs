@@ -83,10 +83,11 @@ impl Gpu {
             for row in (0..n).step_by(most_rows) {
                 let (count, rows) = (most_heads.min(heads - head), most_rows.min(n - row));
                 let keys = shape.keys_before(row + rows);
-                let tokens = Layout::row_major(d).from(head * n, 0);
+                let tokens = Layout::row_major(d).starting_at(head * n, 0);
                 let (head_step, scores_step) = (n * d, rows * keys);
 
-                let shape = Matmul { a: tokens.from(row, 0), b: tokens.transposed(), ..Matmul::new(rows, d, keys) };
+                let shape =
+                    Matmul { a: tokens.starting_at(row, 0), b: tokens.transposed(), ..Matmul::new(rows, d, keys) };
                 let steps = [head_step, head_step, scores_step];
                 self.push_matmul(program, matmul, &Batched { shape, count, steps }, [q, k, &scores]);
 
@@ -98,7 +99,7 @@ impl Gpu {
                 };
                 program.push(self, softmax, count * rows);
 
-                let shape = Matmul { b: tokens, c: tokens.from(row, 0), ..Matmul::new(rows, keys, d) };
+                let shape = Matmul { b: tokens, c: tokens.starting_at(row, 0), ..Matmul::new(rows, keys, d) };
                 let steps = [scores_step, head_step, head_step];
                 self.push_matmul(program, matmul, &Batched { shape, count, steps }, [&scores, v, out]);
             }

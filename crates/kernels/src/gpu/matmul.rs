@@ -115,7 +115,7 @@ impl Gpu {
         let (down, across) = (shape.m.div_ceil(side), shape.n.div_ceil(side));
         for p in (0..shape.k).step_by(MAX_DEPTH) {
             let (m, k, n) = (shape.m, MAX_DEPTH.min(shape.k - p), shape.n);
-            let (a, b, c) = (shape.a.from(0, p), shape.b.from(p, 0), shape.c);
+            let (a, b, c) = (shape.a.starting_at(0, p), shape.b.starting_at(p, 0), shape.c);
             // The last word pads the matrices to a multiple of 16 bytes.
             let mut params = vec![down, across, m, n, k, usize::from(shape.accumulate || p > 0), 0];
             for (layout, &step) in [a, b, c].iter().zip(steps) {

@@ -134,7 +134,7 @@ mod tests {
         assert_eq!(Access::best(dense, 4, 8, 32), Access::Across);
         assert_eq!(Access::best(dense.transposed(), 8, 4, 0), Access::Along);
         assert_eq!(Access::best(dense, 3, 8, 0), Access::Scalars);
-        assert_eq!(Access::best(dense.from(0, 1), 4, 4, 0), Access::Scalars);
+        assert_eq!(Access::best(dense.starting_at(0, 1), 4, 4, 0), Access::Scalars);
         assert_eq!(Access::best(dense, 4, 8, 33), Access::Scalars);
     }
 }

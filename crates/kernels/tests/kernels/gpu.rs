@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use kernels::gpu::{Kernel, Loaded, MatmulKernel, all_shaders};
+use kernels::gpu::{AttentionKernel, Kernel, Loaded, MatmulKernel, all_shaders};
 use kernels::measure::{Case, Resident, measure, verify};
 use kernels::{Attention, Fault, Host, Matmul, NativeHost, Op, Problem};
 use pollster::block_on;
@@ -30,9 +30,21 @@ fn assert_passes_the_check(problem: Problem, kernels: &[Kernel]) {
 
 #[test]
 fn more_groups_than_one_dispatch_may_have() {
-    let many_rows = Attention { heads: 66_000, n: 1, d: 2, causal: false };
-    assert_passes_the_check(Problem::Attention(many_rows), &Kernel::all(Op::Attention));
-    assert_passes_the_check(Problem::Matmul(Matmul::new(16 * 66_000, 1, 1)), &[Kernel::Matmul(MatmulKernel::Naive)]);
+    // Each head has one token, so its output is its value. Encoding leaves a program uncut.
+    let (gpu, host, shape) =
+        (open_gpu(), NativeHost::default(), Attention { heads: 66_000, n: 1, d: 1, causal: false });
+    let values: Vec<f32> = (0..shape.heads).map(|head| head as f32).collect();
+    for kernel in AttentionKernel::ALL {
+        let buffers = [(); 4].map(|()| gpu.buffer(values.len()).unwrap());
+        block_on(gpu.upload(&buffers[2], &values, &host)).unwrap();
+        let program = gpu.attention(kernel, &shape, buffers.each_ref()).unwrap();
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        program.encode(&mut encoder.begin_compute_pass(&Default::default()));
+        gpu.queue().submit([encoder.finish()]);
+        let mut got = vec![0.0; values.len()];
+        block_on(gpu.download(&buffers[3], &mut got, &host)).unwrap();
+        assert!(got == values, "{kernel:?}");
+    }
 }
 
 #[test]
