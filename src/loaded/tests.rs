@@ -62,6 +62,7 @@ fn a_broken_file_names_the_file_the_place_and_the_cause() {
         ("race.json", "\"stop\":", "\"halt\":", "text.halt", "no text of this name"),
         ("ui.json", "\"Theme\",", "\"Theme\"", "text (line 5,", "expected `,`"),
         ("ui.json", "\"version\": 1", "\"version\": 2", "version (line 2,", "not version 2"),
+        ("ui.json", "{", "// mine\n{", "line 1, column 1", "not valid JSON, which allows no comments"),
         ("article.json", "\"figure\": \"race\"", "\"figure\": \"rase\"", "blocks[1]", "unknown figure `rase`"),
         ("article.json", "[CPU](cpu)", "[CPU](#nowhere)", "blocks[0]", "unknown figure `nowhere`"),
         ("article.json", "[CPU](cpu)", "[CPU](source:none)", "blocks[0]", "`none` is not in sources.json"),
@@ -72,6 +73,13 @@ fn a_broken_file_names_the_file_the_place_and_the_cause() {
         let error = rewritten(file, |text| text.replacen(from, to, 1).into()).expect_err(to);
         assert!(error.file == file && error.place.starts_with(place) && error.cause.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn the_manual_s_chip_can_be_pasted_in() {
+    let chip = include_str!("../../docs/content.md").split("```").find_map(|block| block.strip_prefix("json")).unwrap();
+    let edited = rewritten("hardware.json", |text| text.replacen('[', &format!("[{chip},"), 1).into()).unwrap();
+    assert_eq!(edited.hardware.of_kind(false).next().unwrap().name, "Lab GPU");
 }
 
 #[test]

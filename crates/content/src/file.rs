@@ -40,7 +40,11 @@ pub fn parse<T: DeserializeOwned>((file, bytes): (&'static str, &[u8])) -> Resul
     let describe = |path: String, error: serde_json::Error| {
         let line = format!("line {}, column {}", error.line(), error.column());
         let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).into();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+        let cause = match error.is_data() {
+            true => cause.into(),
+            false => format!("this is not valid JSON, which allows no comments or stray text ({cause})"),
+        };
         let path = path.trim_end_matches(['?', '.']);
         ContentError { file, place: if path.is_empty() { line } else { format!("{path} ({line})") }, cause }
     };
