@@ -16,7 +16,7 @@ pub const LONGEST_RUN_SECONDS: f64 = 30.0;
 /// A sweep starts no size whose [`peak_bytes`] pass this. Very many workers can reach it.
 pub const MEMORY_BYTES: f64 = 250e6;
 
-/// The sizes of a sweep. The first is about a microsecond of a CPU's work for matmul, and a few for attention.
+/// The sizes of a sweep. Attention starts lower, because its twelve heads make a small size much more work.
 pub fn sizes(op: Op) -> [usize; 13] {
     match op {
         Op::Matmul => [16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, TOP_SIZE],
