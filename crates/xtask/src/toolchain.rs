@@ -124,7 +124,7 @@ impl Toolchain {
                 install.join(" ")
             )
         };
-        eprintln!("\nCompiling {name} into {}. This takes a few minutes, once.", self.cache.display());
+        eprintln!("\nCompiling {name} into {}. This is slow, and happens once.", self.cache.display());
         let mut cargo = cargo()?;
         cargo
             .arg("install")
