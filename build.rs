@@ -8,6 +8,15 @@ use std::{env, fs};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 const VARIANTS: [(&str, &str); 2] = [("relaxed", "+simd128,+relaxed-simd"), ("simd", "+simd128")];
+const FLAGS: [&str; 4] = [
+    "-Clink-arg=-zstack-size=65536",
+    // Strength reduction turns a load's constant offset into an addition of its own, which a browser
+    // cannot fold back. Those were a fifth of the instructions in the innermost loop.
+    "-Cllvm-args=-disable-lsr",
+    // The ladder's lower rungs must work on one number at a time, as their source says.
+    "-Cno-vectorize-loops",
+    "-Cno-vectorize-slp",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     for path in ["crates/worker", "crates/kernels/src", "crates/kernels/Cargo.toml", "Cargo.toml"] {
@@ -22,7 +31,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             continue;
         }
         // Sharing the outer build's directory would deadlock, and `RUSTFLAGS` is ignored here.
-        let flags = format!("-Ctarget-feature={features}\x1f-Clink-arg=-zstack-size=65536");
+        let flags = format!("-Ctarget-feature={features}\x1f{}", FLAGS.join("\x1f"));
         let status = Command::new(env::var("CARGO")?)
             .args(["build", "--package", "worker", "--profile", "worker", "--target", TARGET, "--target-dir"])
             .arg(out.join(name))

@@ -1,6 +1,7 @@
 // One race, in the page: every entrant runs once in each round, and every result is checked.
 
 import { problem, seeded, worstError } from "../tests/support/reference.js";
+import { fmaLoop } from "./fma.js";
 import { peers } from "./peers.js";
 
 const WARM_UP_ROUNDS = 3;
@@ -11,7 +12,7 @@ const TOLERANCE = 1e-3;
 const HOPELESS = 8;
 
 function retireSlowPeers(entrants) {
-  const rivals = entrants.filter(({ ours, failure }) => !ours && !failure);
+  const rivals = entrants.filter(({ name, failure }) => name in peers && !failure);
   const quickest = Math.min(...rivals.map(({ last }) => last));
   for (const peer of rivals.filter(({ last }) => last > HOPELESS * quickest)) {
     peer.failure = `${Math.round(peer.last / quickest)} times slower than the fastest peer in its second run`;
@@ -23,7 +24,8 @@ export async function interleave(race) {
   const options = problem(op, sizes, seeded(1));
   const ours = (workers) => () => () => window.whyGpus[op]({ ...options, device, workers });
   const own = device === "cpu" ? { "ours, one worker": ours(1), "ours, two workers": ours(2) } : { ours: ours() };
-  const entrants = Object.entries({ ...own, ...peers }).map(([name, prepare]) => ({ name, prepare, ours: name in own, seconds: [] }));
+  const ceiling = device === "cpu" && op === "matmul" ? { "FMA-only loop": () => fmaLoop(2 * sizes.m * sizes.k * sizes.n) } : {};
+  const entrants = Object.entries({ ...own, ...peers, ...ceiling }).map(([name, prepare]) => ({ name, prepare, ours: name in own, seconds: [] }));
 
   for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
     // The order turns, so that no entrant always follows the same other.
@@ -37,7 +39,7 @@ export async function interleave(race) {
         const output = await entrant.run();
         entrant.last = (performance.now() - start) / 1e3;
         if (round >= 0) entrant.seconds.push(entrant.last);
-        const error = worstError(op, options, output, CHECKED_ROWS);
+        const error = entrant.name in ceiling ? 0 : worstError(op, options, output, CHECKED_ROWS);
         if (error > TOLERANCE) entrant.failure = `wrong output, off by ${error.toPrecision(2)}`;
       } catch (error) {
         entrant.failure = String(error);
@@ -48,6 +50,6 @@ export async function interleave(race) {
   const info = device === "gpu" && (await navigator.gpu.requestAdapter({ powerPreference: "high-performance" }))?.info;
   return {
     adapter: info ? `, on ${info.description || `${info.vendor} ${info.architecture}`}` : "",
-    entrants: entrants.map(({ name, ours, seconds, failure }) => ({ name, ours, seconds, failure })),
+    entrants: entrants.map(({ name, ours, seconds, failure }) => ({ name, ours, peer: name in peers, seconds, failure })),
   };
 }

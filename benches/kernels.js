@@ -36,25 +36,29 @@ function report(title, op, sizes, entrants) {
   }
   const ratio = (fast, slow) => median(fast.seconds.map((seconds, round) => slow.seconds[round] / seconds));
   const [ours, twoWorkers] = entrants.filter(({ ours }) => ours);
-  const peers = entrants.filter(({ ours, failure }) => !ours && !failure);
+  const peers = entrants.filter(({ peer, failure }) => peer && !failure);
   if (peers.length === 0) throw new Error("no peer gave a right answer");
   const overPeer = Math.min(...peers.map((peer) => ratio(ours, peer)));
   const overOneWorker = twoWorkers && ratio(twoWorkers, ours);
   console.log(`  ours is ${overPeer.toFixed(2)}x the fastest peer${twoWorkers ? `, and two workers are ${overOneWorker.toFixed(2)}x one` : ""}`);
-  return { overPeer, overOneWorker };
+  const loop = entrants.find(({ ours, peer, failure }) => !ours && !peer && !failure);
+  return { overPeer, overOneWorker, ofLoop: loop && ratio(ours, loop) };
 }
+
+const attention = (heads, n) => ({ heads, n, d: 64 });
 
 export function cpu(browser) {
   return withPeers(browser, async (race) => {
     const targets = [];
-    for (const n of [1024, 1001]) {
-      const { overPeer, overOneWorker } = await race("cpu", "matmul", square(n), 61);
+    for (const [op, sizes] of [["matmul", square(1024)], ["matmul", square(1001)], ["attention", attention(12, 512)], ["attention", attention(12, 501)]]) {
+      const { overPeer, overOneWorker, ofLoop } = await race("cpu", op, sizes, 41);
+      const what = `CPU ${op} at ${sizes.n}`;
       targets.push(
-        { what: `CPU matmul at ${n}, one thread, over the fastest peer`, value: overPeer, unit: "x", least: 1 },
-        { what: `CPU matmul at ${n}, two workers over one`, value: overOneWorker, unit: "x", least: 1.6 },
+        { what: `${what}, one thread, over the fastest peer`, value: overPeer, unit: "x", least: 1.3 },
+        { what: `${what}, two workers over one`, value: overOneWorker, unit: "x", least: 1.7 },
+        ...(ofLoop ? [{ what: `${what}, of an FMA-only loop`, value: 100 * ofLoop, unit: "%", least: 75 }] : []),
       );
     }
-    await race("cpu", "attention", { heads: 12, n: 512, d: 64 }, 15);
     return targets;
   });
 }
@@ -62,11 +66,10 @@ export function cpu(browser) {
 export function gpu(browser) {
   return withPeers(browser, async (race) => {
     const targets = [];
-    for (const n of [512, 500, 509]) {
-      const { overPeer } = await race("gpu", "matmul", square(n), 9);
-      targets.push({ what: `GPU matmul at ${n}, over the fastest peer`, value: overPeer, unit: "x", least: 0.8 });
+    for (const [op, sizes] of [...[512, 500, 509].map((n) => ["matmul", square(n)]), ...[320, 317].map((n) => ["attention", attention(8, n)])]) {
+      const { overPeer } = await race("gpu", op, sizes, 9);
+      targets.push({ what: `GPU ${op} at ${sizes.n}, over the fastest peer`, value: overPeer, unit: "x", least: 1.2 });
     }
-    await race("gpu", "attention", { heads: 8, n: 320, d: 64 }, 9);
     return targets;
   });
 }

@@ -74,7 +74,8 @@ async fn time_rung(
 /// Prints one operation's ladder at each size, and says whether every kernel was right.
 async fn climb(op: Op, sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
     let host = NativeHost::default();
-    let rungs = cpu::Kernel::ALL.map(Rung::Cpu).into_iter().chain(gpu::Kernel::all(op).into_iter().map(Rung::Gpu));
+    let rungs =
+        cpu::Kernel::all(op).iter().copied().map(Rung::Cpu).chain(gpu::Kernel::all(op).into_iter().map(Rung::Gpu));
     let mut rungs: Vec<(Rung, Option<(usize, f64)>)> = rungs.map(|rung| (rung, None)).collect();
     let mut all_right = true;
     for &size in sizes {

@@ -30,7 +30,7 @@ pub struct Plan {
 impl Plan {
     pub fn new(problem: &Problem, kernel: Kernel, cores: usize, on_page: bool) -> Self {
         // About 10 ms of a slow CPU's work. A worker blocks nobody, and runs in one piece.
-        let part_flop = if kernel == Kernel::Naive { 1e7 } else { 1e8 };
+        let part_flop = if kernel == Kernel::Simd { 1e8 } else { 1e7 };
         let parts = if on_page { (problem.flop() / part_flop).ceil() as usize } else { 1 };
         Self { kernel, mailbox: ALL_MAILBOXES / cores.max(2), parts }
     }

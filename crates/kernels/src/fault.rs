@@ -27,10 +27,25 @@ pub enum Fault {
     /// The device refused the work, for example for lack of memory.
     #[error("{0}")]
     Device(String),
+    /// A shader did not compile.
+    #[error("the shader did not compile: {}", .0.first().map_or("", |first| &first.message))]
+    Compile(Vec<Diagnostic>),
+    /// A kernel ran for this many seconds, and was given up on.
+    #[error("it had not ended after {0} s")]
+    Hung(f64),
     /// The clock gave no usable sample.
     #[error("the clock gave no usable time")]
     Clock,
     /// The host asked for the work to end.
     #[error("stopped")]
     Stopped,
+}
+
+/// What a compiler found wrong with a shader.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// The line, from 1, if the fault is on one.
+    pub line: Option<usize>,
+    /// The compiler's words.
+    pub message: String,
 }

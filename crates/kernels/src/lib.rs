@@ -11,11 +11,13 @@ mod fault;
 #[cfg(feature = "gpu")]
 pub mod gpu;
 mod host;
+pub mod ladder;
 pub mod measure;
+pub mod probe;
 pub mod reference;
 mod shape;
 
-pub use fault::Fault;
+pub use fault::{Diagnostic, Fault};
 pub use host::Host;
 #[cfg(not(target_arch = "wasm32"))]
 pub use host::NativeHost;

@@ -32,7 +32,7 @@ impl Call {
         let options = Options(options);
         let on_cpu = options.choice("device", &[("cpu", true), ("gpu", false)])?;
         let target = if on_cpu {
-            let kernels = cpu::Kernel::ALL.map(|kernel| (kernel.name(op), kernel));
+            let kernels: Vec<_> = cpu::Kernel::all(op).iter().map(|&kernel| (kernel.name(op), kernel)).collect();
             let kernel =
                 options.optional("kernel", |name| options.choice(name, &kernels))?.unwrap_or(cpu::Kernel::Simd);
             let most = hardware_threads().max(ALWAYS_ALLOWED_WORKERS);

@@ -34,7 +34,7 @@ pub fn install(figures: &[&str]) {
         });
         js::set(&api, op.name(), &call.into_js_value());
         let devices = Object::new();
-        js::set(&devices, "cpu", &names(cpu::Kernel::ALL.map(|kernel| kernel.name(op)).into()));
+        js::set(&devices, "cpu", &names(cpu::Kernel::all(op).iter().map(|kernel| kernel.name(op)).collect()));
         js::set(&devices, "gpu", &names(gpu::Kernel::all(op).into_iter().map(gpu::Kernel::name).collect()));
         js::set(&kernels, op.name(), &devices);
     }

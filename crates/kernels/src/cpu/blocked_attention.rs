@@ -2,10 +2,10 @@
 //!
 //! A panel of queries meets the keys one block at a time, and keeps a running maximum, total and
 //! weighted sum for each query. Vector lanes run across queries, so the softmax needs no work
-//! between lanes, and K and V are read where they lie.
+//! between lanes, K is packed once for each head, and V is read where it lies.
 
 use super::microkernel::{COLS, ROWS, VECTORS, multiply_add};
-use super::packed_matmul::{blocks, pack};
+use super::panels::{blocks, pack};
 use super::simd::{LANES, Lanes, add, exp, load, max, mul, splat, store, sub};
 use super::{Head, Scratch};
 use crate::Layout;
@@ -19,9 +19,13 @@ type PerQuery = [Lanes; VECTORS];
 pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
     let d = head.d;
     let scale = 1.0 / (d as f32).sqrt();
-    // Each of the three is a panel, with a column for each query.
-    let (queries, rest) = scratch.take((2 * d + KEYS) * COLS).split_at_mut(d * COLS);
-    let (mixed, scores) = rest.split_at_mut(d * COLS);
+    let seen = head.keys(head.q.len() / d - 1);
+    let room = scratch.take((2 * d + KEYS) * COLS + seen.next_multiple_of(ROWS) * d);
+    // Each of these three is a panel, with a column for each query.
+    let (queries, rest) = room.split_at_mut(d * COLS);
+    let (mixed, rest) = rest.split_at_mut(d * COLS);
+    let (scores, packed_k) = rest.split_at_mut(KEYS * COLS);
+    pack::<ROWS>(head.k, Layout::row_major(d).transposed(), d, seen, packed_k);
 
     for (first, count) in blocks(head.q.len() / d, COLS) {
         pack::<COLS>(head.q, Layout::row_major(d).starting_at(first, 0).transposed(), d, count, queries);
@@ -31,12 +35,12 @@ pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
 
         for (key, keys) in blocks(head.keys(first + count - 1), KEYS) {
             let scores = &mut scores[..keys * COLS];
-            product(scores, None, &head.k[key * d..], (d, 1), queries);
+            product(scores, None, &packed_k[key * d..], (ROWS * d, ROWS), queries);
             if let Some(offset) = head.causal_from {
                 mask(scores, key, offset + first);
             }
             let fade = running.soften(scores);
-            product(mixed, Some(fade), &head.v[key * d..], (1, d), scores);
+            product(mixed, Some(fade), &head.v[key * d..], (ROWS, d), scores);
         }
 
         let mut totals = [0.0; COLS];
@@ -80,25 +84,26 @@ impl Running {
 }
 
 /// `to` = `to` x `keep` + `a` x `panel`, where `to` is a panel too. With no `keep`, it is replaced.
+/// `steps` lead from one tile of `a` to the next, and along its depth. A tile's rows lie side by side.
 #[inline(never)]
 fn product(to: &mut [f32], keep: Option<PerQuery>, a: &[f32], steps: (usize, usize), panel: &[f32]) {
-    let whole_rows = to.len() / COLS / ROWS * ROWS;
-    let (whole, rest) = to.split_at_mut(whole_rows * COLS);
+    let tiles = to.len() / COLS / ROWS;
+    let (whole, rest) = to.split_at_mut(tiles * ROWS * COLS);
     for (index, to) in whole.chunks_exact_mut(ROWS * COLS).enumerate() {
-        tile::<ROWS>(to, keep, &a[index * ROWS * steps.0..], steps, panel);
+        tile::<ROWS>(to, keep, &a[index * steps.0..], steps.1, panel);
     }
     for (index, to) in rest.chunks_exact_mut(COLS).enumerate() {
-        tile::<1>(to, keep, &a[(whole_rows + index) * steps.0..], steps, panel);
+        tile::<1>(to, keep, &a[tiles * steps.0 + index..], steps.1, panel);
     }
 }
 
 #[inline(always)]
-fn tile<const R: usize>(to: &mut [f32], keep: Option<PerQuery>, a: &[f32], steps: (usize, usize), panel: &[f32]) {
+fn tile<const R: usize>(to: &mut [f32], keep: Option<PerQuery>, a: &[f32], depth_step: usize, panel: &[f32]) {
     let start = match keep {
         Some(keep) => core::array::from_fn(|r| zip(load_row(&to[r * COLS..]), keep, mul)),
         None => [[splat(0.0); VECTORS]; R],
     };
-    for (r, sums) in multiply_add::<R>(start, a, steps, panel).into_iter().enumerate() {
+    for (r, sums) in multiply_add::<R>(start, a, depth_step, panel).into_iter().enumerate() {
         store_row(&mut to[r * COLS..], sums);
     }
 }

@@ -1,8 +1,10 @@
 //! One worker's piece of a problem, which it computes in memory of its own.
 
-use super::split::{grid, part_of};
+use super::split::part_of;
+use super::split_matmul::grid;
 use super::{Head, Kernel, Scratch};
 use crate::Matmul;
+use crate::probe::{BLOCK, MOST_OUTPUT, Probe};
 
 /// One worker's piece of a problem. Its memory holds the inputs and then the output, all row-major.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +15,8 @@ pub enum Job {
     /// `rows` queries of each head, against `keys` keys. Under a causal mask they are the last
     /// `rows` of those positions.
     Attention { heads: usize, rows: usize, keys: usize, d: usize, causal: bool },
+    /// Some blocks of a probe. All probes have the same memory, so they can take turns on one input.
+    Probe { probe: Probe, blocks: usize },
 }
 
 impl Job {
@@ -21,6 +25,7 @@ impl Job {
         match self {
             Self::Matmul { m, k, n } => [0, m, k, n, 0],
             Self::Attention { heads, rows, keys, d, causal } => [1 + usize::from(causal), heads, rows, keys, d],
+            Self::Probe { probe, blocks } => [3, probe as usize, blocks, 0, 0],
         }
     }
 
@@ -28,6 +33,7 @@ impl Job {
     pub fn from_words(words: [usize; 5]) -> Self {
         match words {
             [0, m, k, n, _] => Self::Matmul { m, k, n },
+            [3, probe, blocks, ..] => Self::Probe { probe: Probe::ALL[probe], blocks },
             [kind, heads, rows, keys, d] => Self::Attention { heads, rows, keys, d, causal: kind == 2 },
         }
     }
@@ -37,6 +43,7 @@ impl Job {
         match self {
             Self::Matmul { m, k, n } => (m + n) * k,
             Self::Attention { heads, rows, keys, d, .. } => heads * (rows + 2 * keys) * d,
+            Self::Probe { blocks, .. } => blocks * BLOCK,
         }
     }
 
@@ -46,6 +53,7 @@ impl Job {
             + match self {
                 Self::Matmul { m, n, .. } => m * n,
                 Self::Attention { heads, rows, d, .. } => heads * rows * d,
+                Self::Probe { blocks, .. } => blocks * MOST_OUTPUT,
             }
     }
 
@@ -68,6 +76,11 @@ impl Job {
                     };
                     let (a, b) = inputs.split_at(m * k);
                     super::matmul(kernel, &tile, a, b, out, scratch);
+                }
+            }
+            Self::Probe { probe, blocks } => {
+                for (block, len) in part_of(blocks, part, parts).map(|block| (block, probe.output_len())) {
+                    super::probes::run(probe, &inputs[block * BLOCK..][..BLOCK], &mut out[block * len..][..len]);
                 }
             }
             Self::Attention { heads, rows, keys, d, causal } => {

@@ -11,24 +11,26 @@ pub const COLS: usize = VECTORS * LANES;
 
 /// Adds the product of an R x depth matrix and a depth x [`COLS`] panel to `sums`.
 ///
-/// Element (r, p) of the matrix is `a[r * row_step + p * depth_step]`. The panel is row-major,
+/// Element (r, p) of the matrix is `a[r + p * depth_step]`. The panel is row-major,
 /// and its length gives the depth. Each number loaded is used for several multiply-adds.
 #[inline(always)]
 pub fn multiply_add<const R: usize>(
     mut sums: [[Lanes; VECTORS]; R],
     a: &[f32],
-    (row_step, depth_step): (usize, usize),
+    depth_step: usize,
     panel: &[f32],
 ) -> [[Lanes; VECTORS]; R] {
     let depth = panel.len() / COLS;
-    assert!(depth > 0 && (R - 1) * row_step + (depth - 1) * depth_step < a.len());
+    assert!(depth > 0 && (R - 1) + (depth - 1) * depth_step < a.len());
     let (mut a, mut b) = (a.as_ptr(), panel.as_ptr().cast::<Lanes>());
-    for _ in 0..depth {
+    // Comparing addresses saves the loop a counter.
+    let end = b.wrapping_add(depth * VECTORS);
+    while b != end {
         // SAFETY: `b` takes `depth` steps of one panel row, and the assertion covers the last read of `a`.
         unsafe {
             let row: [Lanes; VECTORS] = core::array::from_fn(|v| b.add(v).read_unaligned());
             for (r, sums) in sums.iter_mut().enumerate() {
-                let x = splat(*a.add(r * row_step));
+                let x = splat(*a.add(r));
                 for (sum, &y) in sums.iter_mut().zip(&row) {
                     *sum = mul_add(x, y, *sum);
                 }

@@ -1,16 +1,22 @@
 //! The CPU kernels, and how a problem is split between cores that share no memory.
 
 mod blocked_attention;
+mod blocked_matmul;
 mod job;
 mod microkernel;
-mod naive;
+mod naive_attention;
+mod naive_matmul;
+mod ordered_matmul;
 mod packed_matmul;
+mod panels;
+mod probes;
 mod simd;
 mod split;
+mod split_matmul;
 
 pub use job::Job;
 pub use simd::INSTRUCTIONS;
-pub use split::{Block, Share, split, useful_workers};
+pub use split::{Block, Share, split, split_probe, useful_workers};
 
 use crate::{Attention, Matmul, Op};
 
@@ -19,20 +25,31 @@ use crate::{Attention, Matmul, Op};
 pub enum Kernel {
     /// The textbook loops.
     Naive,
+    /// The same loops, in the order that walks along rows. Attention's are in that order already.
+    LoopOrder,
+    /// Blocks that stay in cache. Attention has no such rung, and takes its textbook loops.
+    CacheBlocks,
     /// Cache blocks, register blocks and SIMD.
     Simd,
 }
 
 impl Kernel {
     /// Every rung, slowest first.
-    pub const ALL: [Self; 2] = [Self::Naive, Self::Simd];
+    pub const ALL: [Self; 4] = [Self::Naive, Self::LoopOrder, Self::CacheBlocks, Self::Simd];
+
+    /// The rungs that `op` has code of its own for.
+    pub fn all(op: Op) -> &'static [Self] {
+        if op == Op::Matmul { &Self::ALL } else { &[Self::Naive, Self::Simd] }
+    }
 
     /// The name used in scripts and reports.
     pub fn name(self, op: Op) -> &'static str {
         match (self, op) {
-            (Self::Naive, _) => "naive",
             (Self::Simd, Op::Matmul) => "packed",
             (Self::Simd, Op::Attention) => "blocked",
+            (Self::LoopOrder, Op::Matmul) => "loop-order",
+            (Self::CacheBlocks, Op::Matmul) => "cache-blocks",
+            _ => "naive",
         }
     }
 }
@@ -70,7 +87,9 @@ impl Scratch {
 /// If an array is shorter than its layout needs.
 pub fn matmul(kernel: Kernel, shape: &Matmul, a: &[f32], b: &[f32], c: &mut [f32], scratch: &mut Scratch) {
     match kernel {
-        Kernel::Naive => naive::matmul(shape, a, b, c),
+        Kernel::Naive => naive_matmul::matmul(shape, a, b, c),
+        Kernel::LoopOrder => ordered_matmul::matmul(shape, a, b, c),
+        Kernel::CacheBlocks => blocked_matmul::matmul(shape, a, b, c, scratch),
         Kernel::Simd => packed_matmul::matmul(shape, a, b, c, scratch),
     }
 }
@@ -106,7 +125,7 @@ impl Head<'_> {
 
     fn attend(&self, kernel: Kernel, out: &mut [f32], scratch: &mut Scratch) {
         match kernel {
-            Kernel::Naive => naive::attend(self, out, scratch),
+            Kernel::Naive | Kernel::LoopOrder | Kernel::CacheBlocks => naive_attention::attend(self, out, scratch),
             Kernel::Simd => blocked_attention::attend(self, out, scratch),
         }
     }

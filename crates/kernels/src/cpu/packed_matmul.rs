@@ -1,12 +1,9 @@
-//! The fast CPU matmul. It gains three things over the textbook loops:
-//!
-//! - **Cache blocks.** It works on pieces of A and B that fit in cache, and reuses each many times.
-//! - **Packing.** Each piece is first copied into the order in which it will be read. That also
-//!   absorbs strides and transposes, and pads the edges, so that the inner loop has one form.
-//! - **Register tiles.** The inner loop keeps a tile of C in vector registers.
+//! SIMD, in the fast CPU matmul. It has the cache blocks of the rung below,
+//! and each sum of its tile is a vector: one instruction does four multiply-adds.
 
 use super::Scratch;
 use super::microkernel::{COLS, ROWS, VECTORS, multiply_add};
+use super::panels::{blocks, pack};
 use super::simd::{LANES, add, load, splat, store};
 use crate::{Layout, Matmul};
 
@@ -41,39 +38,11 @@ pub fn matmul(shape: &Matmul, a: &[f32], b: &[f32], c: &mut [f32], scratch: &mut
     }
 }
 
-/// Start and length of each piece when `len` is cut into pieces of `size`.
-#[inline(always)]
-pub(super) fn blocks(len: usize, size: usize) -> impl Iterator<Item = (usize, usize)> {
-    (0..len).step_by(size).map(move |start| (start, size.min(len - start)))
-}
-
-/// Copies a depth x width matrix into row-major panels of W columns, padding the last with zeros.
-#[inline(never)]
-pub(super) fn pack<const W: usize>(from: &[f32], layout: Layout, depth: usize, width: usize, to: &mut [f32]) {
-    for ((j, cols), panel) in blocks(width, W).zip(to.chunks_mut(W * depth)) {
-        let (rows, _) = panel.as_chunks_mut::<W>();
-        if cols == W && layout.col == 1 {
-            for (p, row) in rows.iter_mut().enumerate() {
-                row.copy_from_slice(&from[layout.at(p, j)..][..W]);
-            }
-        } else if cols == W && layout.row == 1 {
-            let columns: [&[f32]; W] = core::array::from_fn(|c| &from[layout.at(0, j + c)..][..rows.len()]);
-            for (p, row) in rows.iter_mut().enumerate() {
-                *row = core::array::from_fn(|c| columns[c][p]);
-            }
-        } else {
-            for (p, row) in rows.iter_mut().enumerate() {
-                *row = core::array::from_fn(|c| if c < cols { from[layout.at(p, j + c)] } else { 0.0 });
-            }
-        }
-    }
-}
-
 /// Computes one tile of C. Browsers optimise a wasm function between calls, never during one, so
 /// the hot loop must be a function of its own.
 #[inline(never)]
 fn tile(a: &[f32], b: &[f32], c: &mut [f32], place: Layout, (rows, cols): (usize, usize), accumulate: bool) {
-    let sums = multiply_add([[splat(0.0); VECTORS]; ROWS], a, (1, ROWS), b);
+    let sums = multiply_add([[splat(0.0); VECTORS]; ROWS], a, ROWS, b);
     if (rows, cols, place.col) == (ROWS, COLS, 1) {
         for (r, sums) in sums.into_iter().enumerate() {
             for (sum, to) in sums.into_iter().zip(c[place.at(r, 0)..][..COLS].chunks_exact_mut(LANES)) {

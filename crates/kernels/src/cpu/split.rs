@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::Job;
-use crate::{Attention, Matmul, Problem};
+use super::split_matmul::split_matmul;
+use crate::probe::{BLOCK, Probe};
+use crate::{Attention, Problem};
 
 /// The least work that is worth waking a core for. Native BLAS libraries draw a similar line.
 const FLOP_PER_WORKER: f64 = 1e6;
@@ -18,7 +20,7 @@ pub struct Block {
 }
 
 impl Block {
-    fn new(rows: Range<usize>, cols: Range<usize>, width: usize) -> Self {
+    pub(super) fn new(rows: Range<usize>, cols: Range<usize>, width: usize) -> Self {
         let start = rows.start * width + cols.start;
         if cols.len() == width {
             Self { start, runs: 1, run_len: rows.len() * width, stride: 0 }
@@ -60,20 +62,22 @@ pub fn useful_workers(problem: &Problem, available: usize) -> usize {
 /// Cuts a row-major problem into at most `workers` shares that cover its output once.
 pub fn split(problem: &Problem, workers: usize) -> Vec<Share> {
     match *problem {
-        Problem::Matmul(Matmul { m, k, n, .. }) => {
-            let (down, across) = grid(m, n, workers);
-            let share = |index: usize| {
-                let (rows, cols) = (part_of(m, index / across, down), part_of(n, index % across, across));
-                Share {
-                    job: Job::Matmul { m: rows.len(), k, n: cols.len() },
-                    inputs: vec![Block::new(rows.clone(), 0..k, k), Block::new(0..k, cols.clone(), n)],
-                    output: Block::new(rows, cols, n),
-                }
-            };
-            (0..down * across).map(share).collect()
-        }
+        Problem::Matmul(shape) => split_matmul(&shape, workers),
         Problem::Attention(shape) => split_attention(&shape, workers),
     }
+}
+
+/// Gives each of `workers` an equal run of a probe's `blocks`, of which there are at least as many.
+pub fn split_probe(probe: Probe, blocks: usize, workers: usize) -> Vec<Share> {
+    let share = |worker: usize| {
+        let (mine, len) = (part_of(blocks, worker, workers), probe.output_len());
+        Share {
+            job: Job::Probe { probe, blocks: mine.len() },
+            inputs: vec![Block::new(mine.clone(), 0..BLOCK, BLOCK)],
+            output: Block::new(mine, 0..len, len),
+        }
+    };
+    (0..workers).map(share).collect()
 }
 
 fn split_attention(shape: &Attention, workers: usize) -> Vec<Share> {
@@ -105,19 +109,6 @@ fn split_attention(shape: &Attention, workers: usize) -> Vec<Share> {
         .collect()
 }
 
-/// The (down, across) grid of at most `tiles` tiles of an m x n matrix whose largest tile is done
-/// soonest. Copying a row of A or a column of B costs about as much as 16 outputs, so square tiles
-/// win, and a tie goes to the grid that cuts B.
-pub(super) fn grid(m: usize, n: usize, tiles: usize) -> (usize, usize) {
-    (1..=tiles.min(m))
-        .map(|down| (down, (tiles / down).min(n)))
-        .min_by_key(|&(down, across)| {
-            let (rows, cols) = (m.div_ceil(down) as u64, n.div_ceil(across) as u64);
-            rows * cols + 16 * (rows + cols)
-        })
-        .unwrap_or((1, 1))
-}
-
 /// Part `part` of `0..len` cut into `parts` nearly equal ranges.
 pub(super) fn part_of(len: usize, part: usize, parts: usize) -> Range<usize> {
     let edge = |part: usize| (len as u64 * part as u64 / parts as u64) as usize;
@@ -128,6 +119,7 @@ pub(super) fn part_of(len: usize, part: usize, parts: usize) -> Range<usize> {
 mod tests {
     use super::*;
     use crate::Op;
+    use crate::cpu::split_matmul::grid;
 
     #[test]
     fn every_core_works_and_none_holds_all_of_b() {

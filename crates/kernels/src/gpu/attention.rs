@@ -8,6 +8,8 @@ use crate::{Attention, Fault, Layout, Matmul, Problem};
 
 /// The most scores that the three-pass kernel holds at once: 32 MiB.
 const MAX_SCORES: usize = 1 << 23;
+/// Rows in a workgroup of the softmax that gives each thread a row, as in its shader.
+const SOFTMAX_ROWS: usize = 16;
 /// Queries in a workgroup of the fused kernel, as in its shader.
 const FUSED_QUERIES: usize = 64;
 
@@ -18,19 +20,22 @@ pub enum AttentionKernel {
     ThreePass,
     /// The same, with 8 x 8 outputs for each thread of the two products in place of 4 x 4.
     ThreePass8,
+    /// The same for a software adapter: 16 x 16 outputs for each thread, and a softmax with no barriers.
+    ThreePass16,
     /// One dispatch, in which the scores never leave the registers.
     Fused,
 }
 
 impl AttentionKernel {
     /// Every rung.
-    pub const ALL: [Self; 3] = [Self::ThreePass, Self::ThreePass8, Self::Fused];
+    pub const ALL: [Self; 4] = [Self::ThreePass, Self::ThreePass8, Self::ThreePass16, Self::Fused];
 
     /// The name used in scripts and reports.
     pub fn name(self) -> &'static str {
         match self {
             Self::ThreePass => "three-pass",
             Self::ThreePass8 => "three-pass-8x8",
+            Self::ThreePass16 => "three-pass-16x16",
             Self::Fused => "fused",
         }
     }
@@ -53,6 +58,9 @@ impl Gpu {
             AttentionKernel::ThreePass8 => {
                 self.push_three_passes(&mut program, MatmulKernel::Registers8, shape, buffers)?
             }
+            AttentionKernel::ThreePass16 => {
+                self.push_three_passes(&mut program, MatmulKernel::Registers16, shape, buffers)?
+            }
             AttentionKernel::Fused => {
                 let &Attention { heads, n, d, causal } = shape;
                 let stage = Stage {
@@ -67,7 +75,8 @@ impl Gpu {
         Ok(program)
     }
 
-    /// Takes as many heads at a time, or as many queries of one head, as [`MAX_SCORES`] allows.
+    /// Takes as many heads at a time, or as many queries of one head, as there is room for scores. That room is
+    /// a multiple of Q, so memory grows with the length and not with its square.
     fn push_three_passes(
         &self,
         program: &mut Program,
@@ -76,30 +85,37 @@ impl Gpu {
         [q, k, v, out]: [&Buffer; 4],
     ) -> Result<(), Fault> {
         let &Attention { heads, n, d, causal } = shape;
-        let most_rows = (MAX_SCORES / n / 64 * 64).min(n);
-        let most_heads = (MAX_SCORES / (most_rows * n)).min(heads);
-        let scores = self.buffer(most_heads * most_rows * n)?;
+        // A real GPU needs many scores at once to keep busy, and a software adapter does not.
+        let software = matmul == MatmulKernel::Registers16;
+        // Rows of scores are padded to whole vec4s.
+        let width = n.next_multiple_of(4);
+        let room = ((if software { 2 } else { 8 }) * heads * n * d).clamp(64 * width, MAX_SCORES);
+        let most_rows = if n * width <= room { n } else { room / width / 64 * 64 };
+        let most_heads = (room / (most_rows * width)).min(heads);
+        let scores = self.buffer(most_heads * most_rows * width)?;
         for head in (0..heads).step_by(most_heads) {
             for row in (0..n).step_by(most_rows) {
                 let (count, rows) = (most_heads.min(heads - head), most_rows.min(n - row));
                 let keys = shape.keys_before(row + rows);
                 let tokens = Layout::row_major(d).starting_at(head * n, 0);
-                let (head_step, scores_step) = (n * d, rows * keys);
+                let padded = Layout::row_major(keys.next_multiple_of(4));
+                let (head_step, scores_step) = (n * d, rows * padded.row);
 
-                let shape =
-                    Matmul { a: tokens.starting_at(row, 0), b: tokens.transposed(), ..Matmul::new(rows, d, keys) };
+                let (a, b) = (tokens.starting_at(row, 0), tokens.transposed());
+                let shape = Matmul { a, b, c: padded, ..Matmul::new(rows, d, keys) };
                 let steps = [head_step, head_step, scores_step];
                 self.push_matmul(program, matmul, &Batched { shape, count, steps }, [q, k, &scores]);
 
+                let group_rows = if software { SOFTMAX_ROWS } else { 1 };
                 let softmax = Stage {
-                    shader: Shader::Softmax,
-                    params: vec![rows, keys, d, causal.into()],
+                    shader: if software { Shader::SoftmaxByThread } else { Shader::Softmax },
+                    params: vec![rows, keys, d, causal.into(), padded.row, count * rows],
                     buffers: vec![scores.raw.clone()],
-                    group_work: 40.0 * (keys + 256) as f64,
+                    group_work: 40.0 * (group_rows * keys + 256) as f64,
                 };
-                program.push(self, softmax, count * rows);
+                program.push(self, softmax, (count * rows).div_ceil(group_rows));
 
-                let shape = Matmul { b: tokens, c: tokens.starting_at(row, 0), ..Matmul::new(rows, keys, d) };
+                let shape = Matmul { a: padded, b: tokens, c: a, ..Matmul::new(rows, keys, d) };
                 let steps = [scores_step, head_step, head_step];
                 self.push_matmul(program, matmul, &Batched { shape, count, steps }, [&scores, v, out]);
             }

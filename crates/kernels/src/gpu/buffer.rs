@@ -56,7 +56,7 @@ impl Gpu {
 
     /// Copies the start of `buffer` to `numbers`, after all work that was submitted before.
     pub async fn download(&self, buffer: &Buffer, numbers: &mut [f32], host: &impl Host) -> Result<(), Fault> {
-        self.download_through(&self.staging(numbers.len()), buffer, numbers, host).await
+        self.download_through(&self.staging(numbers.len()), buffer, 0, numbers, host).await
     }
 
     /// Readable memory through which `len` numbers can come back. Keeping it saves making it again.
@@ -69,13 +69,14 @@ impl Gpu {
         &self,
         staging: &Buffer,
         buffer: &Buffer,
+        start: usize,
         numbers: &mut [f32],
         host: &impl Host,
     ) -> Result<(), Fault> {
         for (index, chunk) in numbers.chunks_mut(CHUNK).enumerate() {
             let size = bytes(chunk.len());
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            encoder.copy_buffer_to_buffer(&buffer.raw, bytes(index * CHUNK), &staging.raw, 0, size);
+            encoder.copy_buffer_to_buffer(&buffer.raw, bytes(start + index * CHUNK), &staging.raw, 0, size);
             self.queue.submit([encoder.finish()]);
             let to: &mut [u8] = bytemuck::cast_slice_mut(chunk);
             // In a browser, reading the view as a slice would copy it twice.

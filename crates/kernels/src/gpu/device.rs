@@ -36,13 +36,14 @@ impl Health {
 }
 
 impl Gpu {
-    /// Opens a device on `adapter`, with the default limits except for the size of an array.
+    /// Opens a device on `adapter`, with the default limits except for the size of an array, and with f16 if it has that.
     pub async fn open(adapter: &wgpu::Adapter) -> Result<Self, Fault> {
         let offered = adapter.limits();
         let max_bytes = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size).min(4 * MAX_LEN as u64);
         let required_limits = wgpu::Limits { max_storage_buffer_binding_size: max_bytes, ..Default::default() };
+        let required_features = adapter.features() & wgpu::Features::SHADER_F16;
         let (device, queue) = adapter
-            .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() })
+            .request_device(&wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() })
             .await
             .map_err(|error| Fault::Device(error.to_string()))?;
 
@@ -85,6 +86,16 @@ impl Gpu {
     /// Whether the device has gone for good, so that a new one must be opened.
     pub fn is_lost(&self) -> bool {
         self.health.with(|fault| matches!(fault, Some(Fault::Lost { .. })))
+    }
+
+    /// Whether shaders may use 16-bit floats.
+    pub fn has_f16(&self) -> bool {
+        self.device.features().contains(wgpu::Features::SHADER_F16)
+    }
+
+    /// Waits until the GPU has done all that it was given.
+    pub(super) async fn wait(&self, host: &impl Host) -> Result<(), Fault> {
+        self.finish(self.device.create_command_encoder(&Default::default()), host).await
     }
 
     /// Submits `encoder`, and waits until the GPU has done it.

@@ -75,6 +75,6 @@ impl Resident for Loaded<'_> {
     }
 
     async fn read(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault> {
-        self.gpu.download_through(&self.staging, &self.output, output, host).await
+        self.gpu.download_through(&self.staging, &self.output, 0, output, host).await
     }
 }

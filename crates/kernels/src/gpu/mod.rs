@@ -10,7 +10,9 @@ mod device;
 mod loaded;
 mod matmul;
 mod program;
+mod rig;
 mod shader;
+mod standalone;
 mod trial;
 
 pub use attention::AttentionKernel;
@@ -19,7 +21,9 @@ pub use device::Gpu;
 pub use loaded::Loaded;
 pub use matmul::MatmulKernel;
 pub use program::Program;
+pub use rig::GpuRig;
 pub use shader::all_shaders;
+pub use standalone::{Squared, Standalone};
 
 use crate::Op;
 

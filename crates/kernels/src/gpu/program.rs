@@ -13,7 +13,7 @@ const SUBMIT_SECONDS: f64 = 0.1;
 /// The work in a kernel's first submit, which a software adapter does in about that time.
 const FIRST_BUDGET: f64 = 2e7;
 /// After this many dispatches the GPU is given what there is, so that it works while more are encoded.
-const DISPATCHES_PER_SUBMIT: usize = 256;
+pub(super) const DISPATCHES_PER_SUBMIT: usize = 256;
 
 /// One operation on resident buffers, ready to encode any number of times.
 pub struct Program {

@@ -4,7 +4,12 @@
 //! for each of its values, which unrolls loops that shader compilers leave rolled.
 
 use super::{Gpu, MatmulKernel};
+use crate::probe::{HEIGHT, Probe, ROUNDS, WIDTH};
 use crate::{Layout, MAX_HEAD_WIDTH};
+
+/// Threads in a workgroup of a probe.
+pub(super) const PROBE_THREADS: usize = 64;
+const SOFTMAX: &str = include_str!("shaders/softmax_common.wgsl");
 
 /// One variant of one shader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +17,8 @@ pub(super) enum Shader {
     /// A matmul kernel, with how it reaches A, B and C.
     Matmul(MatmulKernel, [Access; 3]),
     Softmax,
+    SoftmaxByThread,
+    Probe(Probe),
     /// Fused attention for heads of this many vec4s.
     FusedAttention(usize),
 }
@@ -68,7 +75,19 @@ impl Shader {
                 }
                 unroll(&(source + kernel.source()), &[("$r", blocks), ("$c", blocks), ("$i", 4)])
             }
-            Self::Softmax => include_str!("shaders/softmax.wgsl").into(),
+            Self::Softmax => [SOFTMAX, include_str!("shaders/softmax.wgsl")].concat(),
+            Self::SoftmaxByThread => [SOFTMAX, include_str!("shaders/softmax_by_thread.wgsl")].concat(),
+            Self::Probe(probe) => {
+                let sizes = [("THREADS", PROBE_THREADS), ("HEIGHT", HEIGHT), ("WIDTH", WIDTH / 4), ("ROUNDS", ROUNDS)];
+                let choices = [
+                    ("PAIRWISE", probe.output_len() > WIDTH),
+                    ("ARITHMETIC", probe == Probe::Arithmetic),
+                    ("WEIGHTED", probe == Probe::MatVec),
+                ];
+                let source = sizes.map(|(name, size)| format!("const {name} = {size}u;\n")).concat()
+                    + &choices.map(|(name, choice)| format!("const {name} = {choice};\n")).concat();
+                unroll(&(source + include_str!("shaders/probes.wgsl")), &[("$u", 16), ("$e", 8), ("$i", 4)])
+            }
             Self::FusedAttention(vectors) => {
                 let source = format!("const VECTORS = {vectors}u;\n{}", include_str!("shaders/attention_fused.wgsl"));
                 unroll(&source, &[("$v", vectors), ("$j", 4), ("$s", vectors.div_ceil(8))])
@@ -93,8 +112,17 @@ pub fn all_shaders() -> Vec<(String, String)> {
     let accesses = [Access::Across, Access::Along, Access::Scalars];
     let matmuls =
         MatmulKernel::ALL.into_iter().flat_map(|kernel| accesses.map(|access| Shader::Matmul(kernel, [access; 3])));
-    let others = [Shader::Softmax, Shader::FusedAttention(1), Shader::FusedAttention(MAX_HEAD_WIDTH / 4)];
-    matmuls.chain(others).map(|shader| (format!("{shader:?}"), shader.source())).collect()
+    let others = [
+        Shader::Softmax,
+        Shader::SoftmaxByThread,
+        Shader::FusedAttention(1),
+        Shader::FusedAttention(MAX_HEAD_WIDTH / 4),
+    ];
+    matmuls
+        .chain(others)
+        .chain(Probe::ALL.map(Shader::Probe))
+        .map(|shader| (format!("{shader:?}"), shader.source()))
+        .collect()
 }
 
 impl Gpu {

@@ -16,7 +16,8 @@ const SURVIVORS: usize = 3;
 const SLOW_RUN: f64 = 0.08;
 /// A device below this many FLOP/s in the first round may be a software adapter. Only those try
 /// the largest register tile, which a real GPU takes seconds to compile and then spills.
-const SOFTWARE_RATE: f64 = 8e9;
+/// Attention's first round is three tiny dispatches, and so is slow on any device.
+const SOFTWARE_RATE: [f64; Op::ALL.len()] = [8e9, 2e9];
 
 /// The rounds held so far, for each operation.
 pub(super) type Trials = [Vec<Standing>; Op::ALL.len()];
@@ -52,7 +53,7 @@ fn rounds(op: Op, maybe_software: bool) -> Vec<Round> {
         ],
         Op::Attention => vec![
             round(16, 32, [ThreePass, Fused].map(Kernel::Attention).into()),
-            round(128, 384, vec![Kernel::Attention(ThreePass8)]),
+            round(128, 384, [ThreePass16, ThreePass8].map(Kernel::Attention)[usize::from(!maybe_software)..].into()),
             round(1024, 1024, Vec::new()),
         ],
     }
@@ -64,7 +65,7 @@ impl Gpu {
         let op = problem.op();
         let mut standing = Standing::default();
         for round in 0.. {
-            let maybe_software = standing.ranking.first().is_some_and(|&(_, rate)| rate < SOFTWARE_RATE);
+            let maybe_software = standing.ranking.first().is_some_and(|&(_, rate)| rate < SOFTWARE_RATE[op as usize]);
             let Some(Round { size, serves, newcomers }) = rounds(op, maybe_software).into_iter().nth(round) else {
                 break;
             };
@@ -117,7 +118,7 @@ impl Gpu {
         let mut wait = f64::INFINITY;
         for _ in 0..2 {
             let start = host.now();
-            self.finish(self.device.create_command_encoder(&Default::default()), host).await?;
+            self.wait(host).await?;
             wait = wait.min(host.now() - start);
         }
         let shortest = (10.0 * host.tick()).max(4.0 * wait).max(0.008);

@@ -2,12 +2,39 @@
 
 use fastrand::Rng;
 
-use crate::{Fault, Host, MAX_LEN, Problem, reference};
+use crate::{Fault, Host, MAX_LEN, Matmul, Problem, reference};
 
 /// Numbers handled between two checkpoints.
 const CHUNK: usize = 1 << 18;
 /// Seeded rows and columns that are compared, besides those at the edges.
 const SAMPLED: usize = 10;
+
+/// The numbers that a kernel works in, which set how much rounding it is allowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precision {
+    /// f32.
+    Single,
+    /// f16, in some part.
+    Half,
+}
+
+impl Precision {
+    /// That of some WGSL, which must enable f16 to use it.
+    pub fn of(source: &str) -> Self {
+        let code: String = source.lines().flat_map(|line| [line.split("//").next().unwrap_or_default(), " "]).collect();
+        let enables = |statement: &str| statement.split_once("enable").is_some_and(|(_, names)| names.contains("f16"));
+        if code.split(';').any(enables) { Self::Half } else { Self::Single }
+    }
+
+    /// How far a sum of `terms` products may be off. Rounding errors add up like a random walk, and one missing
+    /// term is hundreds of times larger. A 16-bit sum also rounds more coarsely as it grows.
+    fn tolerance(self, terms: usize) -> f64 {
+        match self {
+            Self::Single => 2e-5 * (terms as f64).sqrt(),
+            Self::Half => 1e-3 * terms as f64,
+        }
+    }
+}
 
 /// A row-major problem with seeded inputs between -1 and 1, and room for its output.
 pub struct Case {
@@ -36,6 +63,34 @@ impl Case {
     /// Passes if every output is finite, and a seeded sample that includes the edges equals the
     /// reference to within f32 rounding.
     pub async fn check(&self, host: &impl Host) -> Result<(), Fault> {
+        self.check_sample(Precision::Single, host).await.map(drop)
+    }
+
+    /// The check for a product from a kernel that nobody has tested. Beside the sample, it compares a weighted
+    /// sum of every row, and searches any row in which that is off. It gives the sample's typical error, as a share
+    /// of its typical output.
+    pub async fn check_every_row(&self, precision: Precision, host: &impl Host) -> Result<f64, Fault> {
+        let error = self.check_sample(precision, host).await?;
+        let Problem::Matmul(Matmul { k, n, .. }) = self.problem else { return Ok(error) };
+        let mut rng = Rng::with_seed(self.seed);
+        let weights: Vec<f64> = (0..n).map(|_| (1.0 + rng.f64()) * if rng.bool() { 0.5 } else { -0.5 }).collect();
+        let dot = |row: &[f32], with: &[f64]| row.iter().zip(with).map(|(&x, y)| f64::from(x) * y).sum::<f64>();
+        let mut weighted_b = Vec::new();
+        for row in self.inputs[1].chunks(n) {
+            weighted_b.push(dot(row, &weights));
+            host.checkpoint().await?;
+        }
+        let (all, suspect) = (Vec::from_iter(0..n), precision.tolerance(k) * (n as f64).sqrt() / 4.0);
+        for (row, (of_a, of_c)) in self.inputs[0].chunks(k).zip(self.output.chunks(n)).enumerate() {
+            if (dot(of_c, &weights) - dot(of_a, &weighted_b)).abs() > suspect {
+                self.compare(row, &all, n, precision)?;
+            }
+            host.checkpoint().await?;
+        }
+        Ok(error)
+    }
+
+    async fn check_sample(&self, precision: Precision, host: &impl Host) -> Result<f64, Fault> {
         let width = match self.problem {
             Problem::Matmul(shape) => shape.n,
             Problem::Attention(shape) => shape.d,
@@ -43,39 +98,43 @@ impl Case {
         for (chunk, numbers) in self.output.chunks(CHUNK).enumerate() {
             if let Some(at) = numbers.iter().position(|x| !x.is_finite()) {
                 let index = chunk * CHUNK + at;
-                return self.compare(index / width, &[index % width], width);
+                self.compare(index / width, &[index % width], width, precision)?;
             }
             host.checkpoint().await?;
         }
         let mut rng = Rng::with_seed(self.seed);
+        let (mut errors, mut outputs) = (0.0, 0.0);
         for row in sample(self.output.len() / width, &mut rng) {
-            self.compare(row, &sample(width, &mut rng), width)?;
+            let squares = self.compare(row, &sample(width, &mut rng), width, precision)?;
+            (errors, outputs) = (errors + squares.0, outputs + squares.1);
             host.checkpoint().await?;
         }
-        Ok(())
+        Ok((errors / outputs).sqrt())
     }
 
-    fn compare(&self, row: usize, cols: &[usize], width: usize) -> Result<(), Fault> {
+    /// Gives the summed squares of the errors, and of the right outputs.
+    fn compare(&self, row: usize, cols: &[usize], width: usize, precision: Precision) -> Result<(f64, f64), Fault> {
         let inputs = &self.inputs;
-        // Rounding errors add up like a random walk. One missing term is hundreds of times larger.
         let (expected, tolerance): (Vec<f64>, f64) = match &self.problem {
             Problem::Matmul(shape) => (
                 cols.iter().map(|&col| reference::matmul_cell(shape, &inputs[0], &inputs[1], row, col)).collect(),
-                2e-5 * (shape.k as f64).sqrt(),
+                precision.tolerance(shape.k),
             ),
             Problem::Attention(shape) => {
                 let whole = reference::attention_row(shape, &inputs[0], &inputs[1], &inputs[2], row);
                 (cols.iter().map(|&col| whole[col]).collect(), 2e-5)
             }
         };
+        let mut squares = (0.0, 0.0);
         for (col, expected) in cols.iter().zip(expected) {
             let index = row * width + col;
             let got = self.output[index];
             if got.is_nan() || (f64::from(got) - expected).abs() > tolerance {
                 return Err(Fault::Wrong { index, got, expected: expected as f32 });
             }
+            squares = (squares.0 + (f64::from(got) - expected).powi(2), squares.1 + expected.powi(2));
         }
-        Ok(())
+        Ok(squares)
     }
 }
 

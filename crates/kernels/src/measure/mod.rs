@@ -4,7 +4,7 @@ mod case;
 pub mod sweep;
 mod timing;
 
-pub use case::Case;
+pub use case::{Case, Precision};
 pub use timing::{Timing, time};
 
 use crate::{Fault, Host};

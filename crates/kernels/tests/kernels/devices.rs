@@ -74,7 +74,7 @@ pub fn on_gpu(gpu: &Gpu, kernel: gpu::Kernel, problem: &Problem, inputs: &[Vec<f
 }
 
 pub fn assert_every_kernel(gpu: &Gpu, problem: &Problem, inputs: &[Vec<f32>], expected: &[f64], tolerance: f64) {
-    for kernel in cpu::Kernel::ALL {
+    for &kernel in cpu::Kernel::all(problem.op()) {
         for (workers, parts) in [(1, 1), (2, 1), (7, 1), (16, 1), (1, 5)] {
             let got = on_workers(kernel, problem, inputs, workers, parts);
             assert_close(

@@ -5,4 +5,6 @@ mod attention;
 mod devices;
 mod gpu;
 mod harness;
+mod ladder;
 mod matmul;
+mod probes;

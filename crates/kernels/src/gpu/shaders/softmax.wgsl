@@ -1,15 +1,5 @@
-// The middle pass of three-pass attention: scales, masks and softmaxes each row of scores in place.
-// One workgroup takes one row. Under a mask, the `rows` queries are the last of the `keys` positions.
+// One workgroup takes one row, so that neighbouring threads read neighbouring scores.
 
-struct Params {
-    first_group: u32,
-    rows: u32,
-    keys: u32,
-    width: u32,
-    causal: u32,
-}
-
-@group(0) @binding(0) var<uniform> params: Params;
 @group(0) @binding(1) var<storage, read_write> scores: array<f32>;
 
 const THREADS = 16u;
@@ -20,8 +10,8 @@ var<workgroup> total_of: array<f32, THREADS>;
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let row = params.first_group + group.x;
-    let start = row * params.keys;
-    let seen = select(params.keys, params.keys - params.rows + row % params.rows + 1u, params.causal != 0u);
+    let start = row * params.row_step;
+    let seen = keys_seen(row);
     let scale = 1.0 / sqrt(f32(params.width));
 
     var highest = scores[start];

@@ -1,20 +1,6 @@
-//! The first rung: the textbook loops, one number at a time.
+//! The textbook attention: one query, and one number, at a time.
 
 use super::{Head, Scratch};
-use crate::Matmul;
-
-pub fn matmul(shape: &Matmul, a: &[f32], b: &[f32], c: &mut [f32]) {
-    for i in 0..shape.m {
-        for j in 0..shape.n {
-            let cell = &mut c[shape.c.at(i, j)];
-            let mut sum = if shape.accumulate { *cell } else { 0.0 };
-            for p in 0..shape.k {
-                sum += a[shape.a.at(i, p)] * b[shape.b.at(p, j)];
-            }
-            *cell = sum;
-        }
-    }
-}
 
 pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
     let d = head.d;

@@ -1,0 +1,76 @@
+//! The roofline's probes on a GPU.
+
+use super::program::Stage;
+use super::shader::{PROBE_THREADS, Shader};
+use super::{Buffer, Gpu, Program};
+use crate::probe::{BLOCK, MOST_OUTPUT, Pattern, Probe, Rig, WIDTH};
+use crate::{Fault, Host};
+
+/// In planning a submit, a byte of memory traffic counts as this many FLOP.
+const FLOP_PER_BYTE: f64 = 4.0;
+/// The pieces that are copied between two waits, so that the browser never holds a second copy of the whole input.
+const PIECES_PER_WAIT: usize = 16;
+
+/// A GPU with room for the probes.
+pub struct GpuRig<'a> {
+    gpu: &'a Gpu,
+    input: Buffer,
+    output: Buffer,
+    blocks: usize,
+    /// One workgroup of an addition.
+    trifle: Option<Program>,
+}
+
+impl<'a> GpuRig<'a> {
+    /// Makes room for `most_blocks`.
+    pub fn new(gpu: &'a Gpu, most_blocks: usize) -> Result<Self, Fault> {
+        let (input, output) = (gpu.buffer(most_blocks * BLOCK)?, gpu.buffer(most_blocks * MOST_OUTPUT)?);
+        Ok(Self { gpu, input, output, blocks: 0, trifle: None })
+    }
+
+    /// The probe on `groups` workgroups, or on all that was loaded.
+    fn program(&self, probe: Probe, groups: Option<usize>) -> Program {
+        let outputs_a_thread = if probe.output_len() > WIDTH { 32 } else { 4 };
+        let groups_a_block = probe.output_len() / (outputs_a_thread * PROBE_THREADS);
+        let stage = Stage {
+            shader: Shader::Probe(probe),
+            params: vec![1],
+            buffers: vec![self.input.raw.clone(), self.output.raw.clone()],
+            group_work: probe.flop().max(FLOP_PER_BYTE * probe.bytes()) / groups_a_block as f64,
+        };
+        let mut program = Program::new(probe.name());
+        program.push(self.gpu, stage, groups.unwrap_or(self.blocks * groups_a_block));
+        program
+    }
+}
+
+impl Rig for GpuRig<'_> {
+    fn least_blocks(&self) -> usize {
+        1
+    }
+
+    async fn load(&mut self, pattern: &Pattern, blocks: usize, host: &impl Host) -> Result<(), Fault> {
+        self.blocks = blocks;
+        for (index, (at, piece)) in (1..).zip(pattern.pieces(0..blocks * BLOCK)) {
+            self.gpu.queue.write_buffer(&self.input.raw, 4 * at as u64, bytemuck::cast_slice(piece));
+            if index % PIECES_PER_WAIT == 0 {
+                self.gpu.wait(host).await?;
+            }
+            host.checkpoint().await?;
+        }
+        self.gpu.wait(host).await
+    }
+
+    async fn run(&mut self, probe: Probe, repeats: u32, host: &impl Host) -> Result<(), Fault> {
+        self.gpu.run(&self.program(probe, None), repeats, host).await
+    }
+
+    async fn read(&mut self, start: usize, numbers: &mut [f32], host: &impl Host) -> Result<(), Fault> {
+        self.gpu.download_through(&self.gpu.staging(numbers.len()), &self.output, start, numbers, host).await
+    }
+
+    async fn launch(&mut self, host: &impl Host) -> Result<(), Fault> {
+        let trifle = self.trifle.take().unwrap_or_else(|| self.program(Probe::Add, Some(1)));
+        self.gpu.run(self.trifle.insert(trifle), 1, host).await
+    }
+}

@@ -1,0 +1,175 @@
+//! A square matmul that is one WGSL text and nothing else: a rung of the ladder, or the reader's own.
+//!
+//! The text has an entry point `main`, and a constant `TILE`: the side of the square of C that one
+//! workgroup computes. It may use any of these bindings of group 0:
+//!
+//! | 0 | 1, 2 | 3 | 4, 5 |
+//! |---|---|---|---|
+//! | The side n, a uniform `u32` | A and B in f32 | C in f32 | A and B in f16 |
+
+use wgpu::{BufferBindingType, BufferUsages};
+
+use super::program::DISPATCHES_PER_SUBMIT;
+use super::{Buffer, Gpu, buffer};
+use crate::measure::{Case, Precision, Resident};
+use crate::{Diagnostic, Fault, Host, Problem};
+
+/// Added after the text, so that its lines keep their numbers. The compiler then works `TILE` out, however it is written.
+const REPORT_TILE: &str = "
+@group(0) @binding(9) var<storage, read_write> reported_tile: u32;
+@compute @workgroup_size(1) fn report_tile() { reported_tile = u32(TILE); }";
+const MOST_TILE: u32 = 4096;
+
+/// A text that has compiled.
+pub struct Standalone<'a> {
+    gpu: &'a Gpu,
+    layout: wgpu::BindGroupLayout,
+    pipeline: wgpu::ComputePipeline,
+    tile: u32,
+    /// It is 16-bit if it says `enable f16`.
+    pub precision: Precision,
+}
+
+fn refusal(message: impl ToString) -> Fault {
+    Fault::Compile(vec![Diagnostic { line: None, message: message.to_string().trim().into() }])
+}
+
+impl Gpu {
+    /// Compiles `source`, or says what is wrong with it. None of its code runs.
+    pub async fn compile(&self, source: &str, host: &impl Host) -> Result<Standalone<'_>, Fault> {
+        let (input, output) =
+            (BufferBindingType::Storage { read_only: true }, BufferBindingType::Storage { read_only: false });
+        let entry = |(binding, ty): (u32, BufferBindingType)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::COMPUTE,
+            ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+            count: None,
+        };
+        let entries: Vec<_> =
+            (0..).zip([BufferBindingType::Uniform, input, input, output, input, input]).map(entry).collect();
+        let layout =
+            self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let groups = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
+        let pipeline = self.build(source, "main", Some(&self.device.create_pipeline_layout(&groups))).await?;
+
+        let report = self.build(&format!("{source}{REPORT_TILE}"), "report_tile", None).await.map_err(|_| {
+            refusal("it must declare the side of the square that one workgroup computes, as in `const TILE = 16u;`")
+        })?;
+        let (reported, mut bits) = (self.buffer(1)?, [0.0]);
+        let bindings = self.bind(&report.get_bind_group_layout(0), [(9, &reported.raw)]);
+        self.queue.submit([self.encode(&report, &bindings, 1, 1).finish()]);
+        self.download(&reported, &mut bits, host).await?;
+        let tile = bits[0].to_bits();
+        if !(1..=MOST_TILE).contains(&tile) {
+            return Err(refusal(format!("TILE is {tile}, and must be from 1 to {MOST_TILE}")));
+        }
+        Ok(Standalone { gpu: self, layout, pipeline, tile, precision: Precision::of(source) })
+    }
+
+    async fn build(
+        &self,
+        source: &str,
+        entry: &str,
+        layout: Option<&wgpu::PipelineLayout>,
+    ) -> Result<wgpu::ComputePipeline, Fault> {
+        let scope = self.device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module = self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: None,
+            layout,
+            module: &module,
+            entry_point: Some(entry),
+            compilation_options: Default::default(),
+            cache: None,
+        });
+        let Some(error) = scope.pop().await else { return Ok(pipeline) };
+        let messages = module.get_compilation_info().await.messages.into_iter();
+        let diagnostics: Vec<Diagnostic> = messages
+            .filter(|message| message.message_type == wgpu::CompilationMessageType::Error)
+            .map(|message| Diagnostic {
+                line: message.location.map(|place| place.line_number as usize).filter(|&line| line > 0),
+                message: message.message.trim().into(),
+            })
+            .collect();
+        Err(if diagnostics.is_empty() { refusal(error) } else { Fault::Compile(diagnostics) })
+    }
+
+    fn bind<const N: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        buffers: [(u32, &wgpu::Buffer); N],
+    ) -> wgpu::BindGroup {
+        let entries =
+            buffers.map(|(binding, buffer)| wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() });
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    }
+
+    fn encode(
+        &self,
+        pipeline: &wgpu::ComputePipeline,
+        bindings: &wgpu::BindGroup,
+        side: u32,
+        repeats: u32,
+    ) -> wgpu::CommandEncoder {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, bindings, &[]);
+        (0..repeats).for_each(|_| pass.dispatch_workgroups(side, side, 1));
+        drop(pass);
+        encoder
+    }
+}
+
+/// A compiled text with the inputs of one square product.
+pub struct Squared<'a> {
+    kernel: &'a Standalone<'a>,
+    /// Those of bindings 1 to 5.
+    buffers: [Buffer; 5],
+    bindings: wgpu::BindGroup,
+    groups_a_side: u32,
+}
+
+impl Standalone<'_> {
+    /// Copies the inputs of a square product over. C starts as NaN, so that a cell that is never written fails the check.
+    pub async fn load(&self, case: &mut Case, host: &impl Host) -> Result<Squared<'_>, Fault> {
+        let (gpu, len) = (self.gpu, case.output.len());
+        let n = match case.problem {
+            Problem::Matmul(shape) if (shape.m, shape.k) == (shape.n, shape.n) && shape.n % 2 == 0 => shape.n as u32,
+            _ => return Err(Fault::Shape("a standalone kernel multiplies square matrices of an even side".into())),
+        };
+        let half = if self.precision == Precision::Half { len / 2 } else { 1 };
+        let buffers = [gpu.buffer(len)?, gpu.buffer(len)?, gpu.buffer(len)?, gpu.buffer(half)?, gpu.buffer(half)?];
+        case.output.fill(f32::NAN);
+        for (buffer, numbers) in buffers.iter().zip(case.inputs.iter().chain([&case.output])) {
+            gpu.upload(buffer, numbers, host).await?;
+        }
+        for (buffer, numbers) in buffers[3..].iter().zip(&case.inputs).filter(|_| self.precision == Precision::Half) {
+            for (row, numbers) in (0..).zip(numbers.chunks(n as usize)) {
+                let halves: Vec<u16> = numbers.iter().map(|&x| half::f16::from_f32(x).to_bits()).collect();
+                gpu.queue.write_buffer(&buffer.raw, 2 * row * u64::from(n), bytemuck::cast_slice(&halves));
+                host.checkpoint().await?;
+            }
+        }
+        let side = buffer::create(&gpu.device, 16, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
+        gpu.queue.write_buffer(&side, 0, &n.to_le_bytes());
+        let [a, b, c, a16, b16] = buffers.each_ref().map(|buffer| &buffer.raw);
+        let bindings = gpu.bind(&self.layout, [(0, &side), (1, a), (2, b), (3, c), (4, a16), (5, b16)]);
+        Ok(Squared { kernel: self, buffers, bindings, groups_a_side: n.div_ceil(self.tile) })
+    }
+}
+
+impl Resident for Squared<'_> {
+    /// One run cannot be cut into submits, so the caller must work up to its size.
+    async fn run(&mut self, repeats: u32, host: &impl Host) -> Result<(), Fault> {
+        let (Standalone { gpu, pipeline, .. }, most) = (self.kernel, DISPATCHES_PER_SUBMIT as u32);
+        let encode = |repeats: u32| gpu.encode(pipeline, &self.bindings, self.groups_a_side, repeats);
+        (0..repeats / most).for_each(|_| _ = gpu.queue.submit([encode(most).finish()]));
+        gpu.finish(encode(repeats % most), host).await
+    }
+
+    async fn read(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault> {
+        self.kernel.gpu.download(&self.buffers[2], output, host).await
+    }
+}

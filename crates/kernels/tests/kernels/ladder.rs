@@ -1,0 +1,69 @@
+use kernels::gpu::Gpu;
+use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, Score, score};
+use kernels::measure::{Case, Precision};
+use kernels::{Diagnostic, Fault, NativeHost, Op};
+use pollster::block_on;
+
+use crate::devices::open_gpu;
+
+const COALESCED: &str = RUNGS[FIRST_GPU_RUNG + 1].source;
+
+fn run(gpu: &Gpu, source: &str, size: usize) -> Result<Score, Fault> {
+    let host = NativeHost::default();
+    block_on(async {
+        let (kernel, mut case) =
+            (gpu.compile(source, &host).await?, Case::new(Op::Matmul.problem(size), 1, &host).await?);
+        let mut loaded = kernel.load(&mut case, &host).await?;
+        score(&mut case, &mut loaded, kernel.precision, &host).await
+    })
+}
+
+fn edited(from: &str, to: &str) -> String {
+    assert!(COALESCED.contains(from));
+    COALESCED.replace(from, to)
+}
+
+#[test]
+fn every_rung_is_right_and_only_f16_has_an_error_that_shows() {
+    let gpu = open_gpu();
+    assert!(gpu.has_f16(), "these tests need an adapter with f16, as lavapipe is");
+    for rung in &RUNGS[FIRST_GPU_RUNG..] {
+        let Score { error, precision, .. } = run(&gpu, rung.source, 192).unwrap();
+        let (expected, errors) =
+            if rung.id == "f16" { (Precision::Half, 1e-4..2e-3) } else { (Precision::Single, 1e-8..1e-6) };
+        assert!(precision == expected && errors.contains(&error), "{}: {error}", rung.id);
+    }
+}
+
+#[test]
+fn a_wrong_kernel_gets_no_speed_however_little_of_it_is_wrong() {
+    let gpu = open_gpu();
+    let one_cell = edited("= sum;", "= sum + select(0.0, 0.01, row == 77u && col == 101u);");
+    assert!(matches!(run(&gpu, &one_cell, 128), Err(Fault::Wrong { index: 9957, .. })));
+    let f16_short = RUNGS[9].source.replace("start = 0u", "start = 16u");
+    for source in
+        [edited("k = 0u", "k = 1u"), edited("] = sum", "] += sum"), edited("c[row * n + col] = sum;", ""), f16_short]
+    {
+        assert!(matches!(run(&gpu, &source, 64), Err(Fault::Wrong { .. })), "{source}");
+    }
+}
+
+#[test]
+fn a_text_that_cannot_run_says_why_and_leaves_the_device_working() {
+    let gpu = open_gpu();
+    let faults = |source: &str| match run(&gpu, source, 64) {
+        Err(Fault::Compile(diagnostics)) => diagnostics,
+        other => panic!("{other:?}"),
+    };
+    let line = COALESCED.lines().position(|line| line.contains("var sum")).map(|index| index + 1);
+    let [Diagnostic { line: found, message }] = &faults(&edited("sum = 0.0", "sum = zero"))[..] else { panic!() };
+    assert!(*found == line && message.contains("zero"));
+    assert!(faults(&edited("TILE", "SIDE"))[0].message.contains("const TILE"));
+    assert!(faults(&edited("fn main", "fn other"))[0].message.contains("main"));
+    assert!(faults(&edited("(TILE, TILE)", "(16, 16)").replace("= 16u", "= 0u"))[0].message.contains("TILE is 0"));
+    assert!(!faults(&edited("= 16u", "= 64u")).is_empty() && !faults("").is_empty());
+    assert!(
+        run(&gpu, &edited("= 16u;", "= 2u * 4u; // enable f16"), 64)
+            .is_ok_and(|score| score.precision == Precision::Single)
+    );
+}
