@@ -54,6 +54,8 @@
     const { key, code, keyCode } = event;
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     if ((key !== "PageDown" && key !== "PageUp") || modified || !isEmbed()) return;
+    // Somebody who is editing code means to move through that.
+    if (event.target instanceof HTMLTextAreaElement) return;
     // A slider or a menu would take these keys for itself.
     if (event.target instanceof Element && event.target.matches("input, select")) event.preventDefault();
     parent.postMessage(JSON.stringify({ method: key === "PageDown" ? "next" : "prev" }), "*");

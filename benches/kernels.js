@@ -1,27 +1,19 @@
 // Our kernels beside their peers: what is raced, and the ratios that come of it.
 
-import { SITE, serve } from "../tests/support/site.js";
 import { onnxModels } from "./onnx.js";
+import { median, withPage } from "./site.js";
 
 const square = (n) => ({ m: n, k: n, n });
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Opens the site with the peers loaded beside it, and gives `use` a function that runs one race. */
-async function withPeers(browser, use) {
-  const server = await serve({ "/benches/": "benches", "/tests/": "tests" });
-  const page = await browser.newPage();
-  try {
-    await page.goto(server.origin + SITE);
-    await page.waitForFunction(() => window.whyGpus);
-    return await use(async (device, op, sizes, rounds) => {
+/** Gives `use` a function that runs one race beside the peers. */
+function withPeers(browser, use) {
+  return withPage(browser, {}, (page) =>
+    use(async (device, op, sizes, rounds) => {
       const spec = { device, op, sizes, rounds, model: [...onnxModels[op](sizes)] };
       const { adapter, entrants } = await page.evaluate(async (spec) => (await import("/benches/interleave.js")).interleave(spec), spec);
       return report(`${device.toUpperCase()} ${op}, ${JSON.stringify(sizes).replace(/[{}"]/g, "")}${adapter}`, op, sizes, entrants);
-    });
-  } finally {
-    await page.close();
-    server.close();
-  }
+    }),
+  );
 }
 
 /** Prints one race. Each ratio is the median over the rounds, within which the machine's noise is shared. */

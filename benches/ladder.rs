@@ -7,9 +7,11 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use kernels::cpu::{self, Scratch};
-use kernels::gpu::{self, Gpu, Loaded};
+use kernels::gpu::{self, Gpu, GpuRig, Loaded};
+use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES, score};
 use kernels::measure::sweep::predict;
-use kernels::measure::{Case, Resident, Timing, measure};
+use kernels::measure::{Case, Precision, Resident, Timing, measure};
+use kernels::probe::{MOST_BLOCKS, survey};
 use kernels::{Fault, Host, NativeHost, Op, Problem};
 
 const DEFAULT_SIZES: [usize; 3] = [256, 1024, 4096];
@@ -114,6 +116,46 @@ async fn climb(op: Op, sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
     Ok(all_right)
 }
 
+/// Prints the GPU's roof and the figure's own shaders, f16 among them, and says whether all were right.
+async fn teach(sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
+    let host = NativeHost::default();
+    let roof = survey(&mut GpuRig::new(gpu, MOST_BLOCKS)?, MOST_BLOCKS, &|_| (), &host).await?;
+    let [peak, bandwidth, copy] = [roof.peak(), roof.bandwidth(), roof.copy].map(|rate| rate / 1e9);
+    println!(
+        "\nThe roof: {peak:.1} GFLOP/s and {bandwidth:.1} GB/s. Copies reach {copy:.1} GB/s, and a launch takes {:.0} µs.",
+        1e6 * roof.launch
+    );
+    let mut all_right = true;
+    for rung in
+        RUNGS[FIRST_GPU_RUNG..].iter().filter(|rung| gpu.has_f16() || Precision::of(rung.source) == Precision::Single)
+    {
+        let (kernel, mut last) = (gpu.compile(rung.source, &host).await?, None);
+        for &size in sizes.iter().filter(|size| size.is_multiple_of(SIZES[0])) {
+            if last.is_some_and(|last| predict(Op::Matmul, last, size) > LONGEST_RUN_SECONDS) {
+                break;
+            }
+            let case = &mut Case::new(Op::Matmul.problem(size), 1, &host).await?;
+            let loaded = &mut kernel.load(case, &host).await?;
+            match score(case, loaded, kernel.precision, &host).await {
+                Ok(score) => {
+                    println!(
+                        "  {:<16} at {size:>5}{:>10.1} GFLOP/s, off by {:.1e}",
+                        rung.id,
+                        score.rate() / 1e9,
+                        score.error
+                    );
+                    last = Some((size, score.timing.median()));
+                }
+                Err(fault) => {
+                    println!("  {:<16} at {size:>5} failed: {fault}", rung.id);
+                    all_right = false;
+                }
+            }
+        }
+    }
+    Ok(all_right)
+}
+
 async fn run() -> Result<bool, Box<dyn Error>> {
     let (mut ops, mut sizes) = (Vec::new(), Vec::new());
     for argument in std::env::args().skip(1).filter(|argument| argument != "--bench") {
@@ -131,7 +173,8 @@ async fn run() -> Result<bool, Box<dyn Error>> {
     let gpu = Gpu::open(&adapter).await?;
     let mut all_right = true;
     for op in Op::ALL.into_iter().filter(|op| ops.is_empty() || ops.contains(op)) {
-        all_right &= climb(op, if sizes.is_empty() { &DEFAULT_SIZES } else { &sizes }, &gpu).await?;
+        let sizes = if sizes.is_empty() { &DEFAULT_SIZES } else { &sizes[..] };
+        all_right &= climb(op, sizes, &gpu).await? & (op != Op::Matmul || teach(sizes, &gpu).await?);
     }
     Ok(all_right)
 }

@@ -4,11 +4,14 @@ import { cpus } from "node:os";
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../tests/support/site.js";
 import { figures } from "./figures.js";
+import { growth } from "./growth.js";
 import { cpu, gpu } from "./kernels.js";
+import { lessons } from "./lessons.js";
+import { native } from "./native.js";
 import { page } from "./page.js";
 import { teaching } from "./teaching.js";
 
-const parts = { cpu, gpu, page, figures, teaching };
+const parts = { cpu, gpu, growth, native, lessons, page, figures, teaching };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) {

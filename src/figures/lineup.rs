@@ -10,9 +10,9 @@ use formats::human;
 use formats::keys::{Key, Unit};
 use leptos::prelude::*;
 
-use super::State;
+use super::{State, yours};
 use crate::loaded::{content, ui};
-use crate::ui::{amount, dropdown, menu};
+use crate::ui::{amount, dropdown};
 
 pub fn costs() -> &'static Costs {
     &content().costs
@@ -29,7 +29,7 @@ fn chips() -> impl Iterator<Item = Chip<'static>> {
 }
 
 pub fn chip(id: &str) -> Chip<'static> {
-    chips().find(|chip| chip.device.id == id).expect("the content's checks and the keys allow only known chips")
+    Chip::named_by(yours::find(id)).expect("the content's checks and the keys allow only chips with a design")
 }
 
 pub fn model(id: &str) -> &'static Model {
@@ -51,7 +51,7 @@ pub fn keys(model: &str, device: &str) -> Vec<Key> {
     let models = content().models.models.iter().map(|model| model.id.as_str());
     vec![
         Key::choice("model", models, model),
-        Key::choice("device", chips().map(|chip| chip.device.id.as_str()), device),
+        Key::choice("device", chips().map(|chip| chip.device.id.as_str()).chain(yours::IDS), device),
     ]
 }
 
@@ -77,11 +77,7 @@ pub fn device_menu(state: State) -> AnyView {
 
 /// The same, where the keys `own` describe one device and so do not carry over to another.
 pub fn device_menu_clearing(state: State, own: &'static [&'static str]) -> AnyView {
-    let names: Vec<(String, String)> = chips().map(|chip| (chip.device.id.clone(), chip.device.name.clone())).collect();
-    let choose = move |id: String| {
-        state.set_all(&own.iter().map(|&key| (key, String::new())).chain([("device", id)]).collect::<Vec<_>>())
-    };
-    menu(ui().device(), names.into(), Signal::derive(move || state.get("device")), Callback::new(choose))
+    yours::menu(state, "device", ui().device(), own)
 }
 
 pub fn bits_control(state: State) -> AnyView {
@@ -91,7 +87,7 @@ pub fn bits_control(state: State) -> AnyView {
 /// "one H100", or "8 × H100".
 pub fn devices(chip: &Chip, count: f64) -> Rich {
     if count == 1.0 {
-        ui().one_device(&*chip.device.name)
+        ui().one_device(chip.device.noun())
     } else {
         ui().many_devices(human::count(count), &*chip.device.name)
     }

@@ -1,14 +1,14 @@
 //! The CPU and the GPU that a scene estimates times for: their keys, their menus, and how a time comes about.
 
-use content::{Device, Fact, Mark, RaceText, Rich};
+use content::{Device, Mark, RaceText, Rich};
 use estimate::{Matchup, Time, Work};
 use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::State;
+use super::{State, yours};
 use crate::loaded::{content, ui};
-use crate::ui::{Note, Notes, dropdown, fact, gauge, group, live, paragraphs, rich};
+use crate::ui::{Note, Notes, fact, gauge, group, live, paragraphs, rich};
 
 fn text() -> &'static RaceText {
     &content().race.text
@@ -16,7 +16,19 @@ fn text() -> &'static RaceText {
 
 /// The keys `cpu` and `gpu`.
 pub fn keys() -> [Key; 2] {
-    let ids = |cpu: bool| content().hardware.of_kind(cpu).map(|device| device.id.as_str());
+    keys_offering(true)
+}
+
+/// The same without the reader's own devices, for a figure that draws those by itself.
+pub fn published_keys() -> [Key; 2] {
+    keys_offering(false)
+}
+
+fn keys_offering(own: bool) -> [Key; 2] {
+    let ids = |cpu: bool| {
+        let listed = content().hardware.of_kind(cpu).map(|device| device.id.as_str());
+        listed.chain(own.then_some(yours::IDS[usize::from(!cpu)]))
+    };
     [Key::choice("cpu", ids(true), &content().race.cpu), Key::choice("gpu", ids(false), &content().race.gpu)]
 }
 
@@ -26,7 +38,7 @@ pub fn usual() -> Matchup<'static> {
 }
 
 pub fn named(cpu: &str, gpu: &str) -> Matchup<'static> {
-    Matchup::new(content(), cpu, gpu).expect("the content's checks and the keys allow only known chips")
+    Matchup::of(content(), yours::find(cpu), yours::find(gpu))
 }
 
 /// The chips that the link names.
@@ -36,16 +48,17 @@ pub fn chosen(state: State) -> Matchup<'static> {
 
 /// A menu for each.
 pub fn menus(state: State) -> AnyView {
-    let names = |cpu: bool| content().hardware.of_kind(cpu).map(|device| device.name.clone()).collect();
-    group(
-        "two-columns",
-        [dropdown(state, "cpu", text().cpu(), names(true)), dropdown(state, "gpu", text().gpu(), names(false))],
-    )
+    group("two-columns", each_menu(state))
+}
+
+pub fn each_menu(state: State) -> [AnyView; 2] {
+    [yours::menu(state, "cpu", text().cpu(), &[]), yours::menu(state, "gpu", text().gpu(), &[])]
 }
 
 /// Each chip's gauge for `work`, with the facts behind it.
 pub fn gauges(chips: Matchup, work: Work) -> AnyView {
-    let chip = |class: &'static str, device: &Device, delay: &Fact, time: Time| {
+    let chip = |class: &'static str, device: &Device, time: Time| {
+        let delay = device.delay_us(chips.assumptions);
         let facts = [Some(&device.fp32_tflops), Some(&device.bandwidth_gb_s), Some(delay), device.price_usd.as_ref()];
         let remarks: Vec<&str> = facts.into_iter().flatten().filter_map(|fact| fact.note.as_deref()).collect();
         let inputs = text().estimate_chip(
@@ -65,8 +78,8 @@ pub fn gauges(chips: Matchup, work: Work) -> AnyView {
         }
         .into_any()
     };
-    let cpu = chip("cpu", chips.cpu, &chips.assumptions.cpu_start_us, chips.cpu_time(work));
-    group("two-columns", [cpu, chip("gpu", chips.gpu, &chips.assumptions.gpu_launch_us, chips.gpu_time(work))])
+    let cpu = chip("cpu", chips.cpu, chips.cpu_time(work));
+    group("two-columns", [cpu, chip("gpu", chips.gpu, chips.gpu_time(work))])
 }
 
 /// The GPU's lead on `work` if either chip is slower than its peak.
@@ -88,7 +101,7 @@ pub fn explainer(state: State, names_chips: bool, job: Callback<(), (Work, Vec<R
     let (notes, body) = (expect_context::<Notes>(), move || vec![menus(state), live(estimate)]);
     let explain = Callback::new(move |_| notes.open(Note { title: text().estimate_title(), body: body.into() }));
     let label = move || match chosen(state) {
-        chips if names_chips => rich(ui().estimated_for(&*chips.cpu.name, &*chips.gpu.name)),
+        chips if names_chips => rich(ui().estimated_for(chips.cpu.noun(), chips.gpu.noun())),
         _ => rich(ui().estimated()),
     };
     let button = view! { <button class="mark estimated" aria-haspopup="dialog" on:click=move |_| explain.run(Mark::Estimated)>{label}</button> };

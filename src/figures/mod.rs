@@ -5,22 +5,25 @@ mod attention;
 mod benchmark;
 mod economics;
 mod flops;
+mod ladder;
 pub mod lineup;
 mod loading;
 pub mod matchup;
 mod matmul;
 mod primer;
 pub mod race;
+mod roofline;
 mod running;
 mod scene;
 mod state;
 mod takeaways;
 mod timeline;
+pub mod yours;
 
 pub use scene::{Figure, Parts, Scene};
 pub use state::{State, complaint, describe, quoted};
 
-static FIGURES: [Figure; 11] = [
+static FIGURES: [Figure; 13] = [
     race::FIGURE,
     architecture::FIGURE,
     matmul::FIGURE,
@@ -31,6 +34,8 @@ static FIGURES: [Figure; 11] = [
     timeline::FIGURE,
     takeaways::FIGURE,
     flops::FIGURE,
+    roofline::FIGURE,
+    ladder::FIGURE,
     primer::FIGURE,
 ];
 

@@ -20,6 +20,10 @@ fn size(size: usize) -> String {
     human::count(size as f64)
 }
 
+fn device(side: &Side) -> Rich {
+    if *side == Side::Cpu { text().cpu() } else { text().gpu() }
+}
+
 /// Run, which calls `start`, or Stop. It is one button, so that the keyboard's focus stays on it.
 pub fn button(start: Callback<()>) -> AnyView {
     let busy = Memo::new(|_| results().is_busy());
@@ -86,6 +90,9 @@ fn activity(activity: Activity) -> Rich {
         Activity::ChoosingKernel => text().choosing_kernel(),
         Activity::Timing(Side::Cpu, at) => text().timing_cpu(size(at)),
         Activity::Timing(Side::Gpu, at) => text().timing_gpu(size(at)),
+        Activity::Climbing(rung) => content().ladder.text.climbing(content().ladder.rungs[rung].name.plain()),
+        Activity::Trying => content().ladder.text.trying(),
+        Activity::Surveying(side) => content().roofline.surveying(device(&side)),
     }
 }
 
@@ -102,7 +109,6 @@ fn limitations(machine: &Machine) -> Vec<Rich> {
 
 /// A notice in words, and whether it reports something that went wrong.
 fn message(notice: &Notice) -> (Rich, bool) {
-    let device = |side: &Side| if *side == Side::Cpu { text().cpu() } else { text().gpu() };
     let words = match notice {
         Notice::Stopped => return (text().stopped(), false),
         &Notice::OutOfTime(last) => return (text().ended_early(size(last)), false),
@@ -117,6 +123,7 @@ fn message(notice: &Notice) -> (Rich, bool) {
         Notice::Failed(side, at, fault) => {
             text().device_failed(device(side), size(*at), first_line(&fault.to_string()))
         }
+        Notice::NoRoof(side, fault) => content().roofline.no_roof(device(side), first_line(&fault.to_string())),
         &Notice::LostBefore(at) => text().size_lost_device(size(at)),
         &Notice::TooLarge { size: asked, largest, memory } => match memory {
             Some(bytes) => text().too_much_memory(size(asked), human::bytes(bytes), size(largest)),
@@ -138,6 +145,6 @@ fn message(notice: &Notice) -> (Rich, bool) {
 }
 
 /// Drivers explain at length, and the first line is the cause.
-fn first_line(message: &str) -> &str {
+pub fn first_line(message: &str) -> &str {
     message.lines().next().unwrap_or_default().trim_end_matches('.')
 }

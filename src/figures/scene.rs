@@ -6,6 +6,7 @@ use formats::link::Link;
 use leptos::prelude::*;
 
 use super::State;
+use super::yours::Need;
 use crate::loaded::{content, ui};
 use crate::page::theme_key;
 use crate::ui::clock::AT;
@@ -34,6 +35,8 @@ pub struct Scene {
     pub answered_from: usize,
     /// Its drawing cannot help giving the answer away, and so is blurred while that is hidden.
     pub veiled: bool,
+    /// What it must know of a device of the reader's own. Until it does, the card asks in its place.
+    pub needs: &'static [Need],
     /// Builds its views. They read their keys from the state, and their controls write them there.
     pub parts: fn(State) -> Parts,
 }
@@ -93,6 +96,19 @@ impl Figure {
 }
 
 impl Scene {
+    /// What most scenes have in common. Each gives its own id, label, question and parts.
+    pub const PLAIN: Self = Self {
+        id: "",
+        label: Rich::default,
+        question: Rich::default,
+        keys: Vec::new,
+        steps: &["all"],
+        answered_from: 0,
+        veiled: false,
+        needs: &[Need::Roof],
+        parts: |_| unreachable!("every scene has parts of its own"),
+    };
+
     /// The step that shows the finished state.
     pub fn finished(&self) -> &'static str {
         self.steps[self.steps.len() - 1]
@@ -110,16 +126,7 @@ mod tests {
     use super::*;
 
     const fn scene(id: &'static str, keys: fn() -> Vec<Key>) -> Scene {
-        Scene {
-            id,
-            label: Rich::default,
-            question: Rich::default,
-            keys,
-            steps: &["all"],
-            answered_from: 0,
-            veiled: false,
-            parts: |_| unreachable!(),
-        }
+        Scene { id, keys, ..Scene::PLAIN }
     }
 
     #[test]

@@ -57,6 +57,11 @@ impl State {
         self.id
     }
 
+    /// Whether it has a key of this name.
+    pub fn has(self, name: &str) -> bool {
+        self.keys.read_value().iter().any(|key| key.name == name)
+    }
+
     /// The declaration of a key.
     pub fn key(self, name: &str) -> Key {
         self.keys

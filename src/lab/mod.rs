@@ -8,6 +8,7 @@ mod pool;
 pub mod race;
 mod report;
 pub mod results;
+mod rig;
 pub mod script;
 
 use std::rc::Rc;

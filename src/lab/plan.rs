@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use js_sys::Float32Array;
 use kernels::cpu::{Block, Kernel, Share};
-use kernels::{Fault, Host, Problem};
+use kernels::{Fault, Host};
 
 use super::core::{Core, Order, failure};
 
@@ -28,10 +28,11 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(problem: &Problem, kernel: Kernel, cores: usize, on_page: bool) -> Self {
+    /// `flop` is the work of all the cores together.
+    pub fn new(flop: f64, kernel: Kernel, cores: usize, on_page: bool) -> Self {
         // About 10 ms of a slow CPU's work. A worker blocks nobody, and runs in one piece.
         let part_flop = if kernel == Kernel::Simd { 1e8 } else { 1e7 };
-        let parts = if on_page { (problem.flop() / part_flop).ceil() as usize } else { 1 };
+        let parts = if on_page { (flop / part_flop).ceil() as usize } else { 1 };
         Self { kernel, mailbox: ALL_MAILBOXES / cores.max(2), parts }
     }
 

@@ -10,7 +10,7 @@ use kernels::measure::Resident;
 use kernels::{Fault, Host, MAX_LEN, Problem};
 use leptos::prelude::window;
 
-use super::core::{Build, Core, failure};
+use super::core::{Build, Core, Order, failure};
 use super::plan::{Gather, Plan, Scatter};
 use crate::js;
 
@@ -49,7 +49,8 @@ impl Pool {
         self.cores.clear();
     }
 
-    async fn grow(&mut self, wanted: usize) -> Result<(), Fault> {
+    /// Starts cores until there are `wanted`, and says how many of those there are.
+    pub async fn grow(&mut self, wanted: usize) -> Result<usize, Fault> {
         self.instructions().await?;
         if let Some(build) = self.build.as_ref().filter(|_| !self.is_on_page()) {
             let started = join_all((self.cores.len()..wanted).map(|_| Core::spawn(build))).await;
@@ -58,7 +59,7 @@ impl Pool {
                 self.cores.push(Core::on_page(build).await.map_err(failure)?);
             }
         }
-        Ok(())
+        Ok(wanted.min(self.cores.len()))
     }
 
     /// Shares a problem between at most `workers` cores: by default, as many as it can keep busy.
@@ -70,10 +71,14 @@ impl Pool {
     ) -> Result<Team<'_>, Fault> {
         problem.validate(MAX_LEN)?;
         let workers = workers.unwrap_or_else(|| cpu::useful_workers(problem, hardware_threads()));
-        self.grow(workers).await?;
-        let shares = cpu::split(problem, workers.min(self.cores.len()));
-        let plan = Plan::new(problem, kernel, shares.len(), self.is_on_page());
-        Ok(Team { pool: self, shares, plan })
+        let shares = cpu::split(problem, self.grow(workers).await?);
+        Ok(self.team(shares, kernel, problem.flop()))
+    }
+
+    /// Gives a share to each of the cores that have been started. `flop` is the work of them all.
+    pub fn team(&mut self, shares: Vec<Share>, kernel: Kernel, flop: f64) -> Team<'_> {
+        let plan = Plan::new(flop, kernel, shares.len(), self.is_on_page());
+        Team { pool: self, shares, plan }
     }
 }
 
@@ -105,6 +110,21 @@ impl Team<'_> {
             plan.fetch(core, share, scatter, host).await
         };
         self.on_every_core(&all_steps, host).await
+    }
+
+    /// Copies outputs from position `start` on, where each core has a run of them and one holds all that are wanted.
+    pub async fn peek(&mut self, mut start: usize, numbers: &mut [f32]) -> Result<(), Fault> {
+        for (core, share) in self.pool.cores.iter_mut().zip(&self.shares) {
+            if start < share.output.count() {
+                let (at, count) = (share.job.input_len() + start, numbers.len());
+                core.mailbox(count);
+                core.obey(share.job, Order::Read { at, count }).await.map_err(failure)?;
+                js::part(core.mailbox(count), 0, count).copy_to(numbers);
+                break;
+            }
+            start -= share.output.count();
+        }
+        Ok(())
     }
 
     /// Does `task` on all cores at once. If one fails or the host stops, the workers are ended

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use kernels::cpu::Instructions;
+use kernels::ladder::Score;
 use kernels::measure::Timing;
+use kernels::probe::{Reading, Survey};
 use kernels::{Fault, Op};
 use leptos::prelude::*;
 
@@ -14,6 +16,10 @@ use super::{AdapterInfo, NoGpu};
 pub enum Side {
     Cpu,
     Gpu,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Cpu, Self::Gpu];
 }
 
 /// The CPU's checked result at one size.
@@ -55,6 +61,11 @@ pub enum Activity {
     Probing(usize),
     ChoosingKernel,
     Timing(Side, usize),
+    /// At this rung of the ladder.
+    Climbing(usize),
+    /// At the reader's kernel.
+    Trying,
+    Surveying(Side),
 }
 
 /// What a run measures.
@@ -64,6 +75,40 @@ pub enum Run {
     Race(Op),
     /// Another figure's job, by the name that the figure gives it.
     Errand(String),
+    /// Every rung of the ladder.
+    Ladder,
+    /// The reader's kernel.
+    Own,
+    /// Both roofs.
+    Roofs,
+}
+
+/// The ladder, as far as it has been climbed.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Climb {
+    /// The side of the product. A rung that is too slow for it has its score at a smaller one.
+    pub size: usize,
+    /// The workers of the rung with all cores.
+    pub workers: usize,
+    pub lacks_f16: bool,
+    /// By the rung's place.
+    pub scores: BTreeMap<usize, Result<Score, Fault>>,
+}
+
+/// The reader's kernel, and what came of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attempt {
+    pub source: String,
+    /// The size that it had reached.
+    pub size: usize,
+    pub outcome: Result<Score, Fault>,
+}
+
+/// One device's roof, and the operations that were placed under it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roofed {
+    pub survey: Survey,
+    pub placed: BTreeMap<(Op, usize), Reading>,
 }
 
 /// Both devices' checked seconds for an errand at one size.
@@ -98,6 +143,8 @@ pub enum Notice {
     NoSimd,
     /// A side failed at this size.
     Failed(Side, usize, Fault),
+    /// A side failed in the probes of its roof.
+    NoRoof(Side, Fault),
     /// This size lost the device in an earlier run.
     LostBefore(usize),
     /// A size is past the GPU's longest array or, if there is a `memory`, past that many bytes.
@@ -126,6 +173,12 @@ pub struct Results {
     pub notices: ArcRwSignal<Vec<(Run, Notice)>>,
     /// The laps of each errand, smallest first.
     pub laps: ArcRwSignal<BTreeMap<String, Vec<Lap>>>,
+    pub climb: ArcRwSignal<Option<Climb>>,
+    pub attempt: ArcRwSignal<Option<Attempt>>,
+    /// For each side.
+    pub roofs: ArcRwSignal<[Option<Roofed>; 2]>,
+    /// For each side, the most f32 FLOP a second that any run has measured.
+    pub best_rates: ArcRwSignal<[Option<f64>; 2]>,
 }
 
 impl Results {
@@ -142,6 +195,13 @@ impl Results {
     /// Whether the adapter that a run found is a CPU in disguise.
     pub fn has_software_gpu(&self) -> bool {
         self.machine.read().adapter.iter().flatten().any(|adapter| adapter.software)
+    }
+
+    /// Takes note of a checked f32 rate.
+    pub(super) fn witness(&self, side: Side, rate: f64) {
+        if self.best_rates.read_untracked()[side as usize] < Some(rate) {
+            self.best_rates.write()[side as usize] = Some(rate);
+        }
     }
 
     /// The laps of one errand.

@@ -41,6 +41,7 @@ pub fn Page() -> impl IntoView {
     provide_context(theme::follow(route));
     provide_context(Notes::default());
     provide_context(clocks);
+    figures::yours::Told::prepare();
     frame::mind_the_host(route, clocks);
     document().set_title(&prose::fill(&content().article.title).to_string());
     if let Some(root) = document().document_element() {

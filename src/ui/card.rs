@@ -6,7 +6,7 @@ use wasm_bindgen::JsCast;
 
 use super::clock::AT;
 use super::{explained, live, notices, rich};
-use crate::figures::{Figure, Scene, State};
+use crate::figures::{Figure, Parts, Scene, State, yours};
 use crate::loaded::ui;
 use crate::page::Route;
 
@@ -37,7 +37,7 @@ pub fn card(route: Route, figure: &'static Figure, place: Place, tools: AnyView)
                 {tools}
             </header>
             // Leptos would hand one scene's elements on to the next. An inner closure gets new ones.
-            {move || scene().map(|scene| live(move || untrack(|| body(State::new(route, figure, scene), figure, scene, tabbed))))}
+            {move || scene().map(|scene| untrack(|| gated(State::new(route, figure, scene), figure, scene, tabbed)))}
         </section>
     }
     .into_any()
@@ -96,9 +96,31 @@ fn tab_id(figure: &Figure, scene: &Scene) -> String {
     format!("{}-tab-{}", figure.id, scene.id)
 }
 
-fn body(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bool) -> AnyView {
-    let parts = (scene.parts)(state);
-    let asking = Memo::new(move |_| !state.shows_answer());
+/// The scene or, while it lacks something of the reader's own device, a request for that.
+fn gated(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bool) -> AnyView {
+    let lack = Memo::new(move |_| yours::lacking(state, scene.needs));
+    // The control that had the focus goes with the rest, and the keyboard must not be left nowhere.
+    let refocus = move || {
+        let (card, wanted) =
+            (element(figure.id)?, [".asked :is(input, button)", "select:has([value^=your-])", ".scene button"]);
+        let next = wanted.into_iter().find_map(|selector| card.query_selector(selector).ok()?)?;
+        next.unchecked_into::<web_sys::HtmlElement>().focus().ok()
+    };
+    live(move || {
+        let lack = lack.get();
+        if element(figure.id)
+            .is_some_and(|card| card.query_selector(".scene :focus").is_ok_and(|found| found.is_some()))
+        {
+            request_animation_frame(move || _ = refocus());
+        }
+        live(move || untrack(|| body(state, figure, scene, tabbed, lack.map(|lack| yours::ask(state, lack)))))
+    })
+}
+
+fn body(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bool, request: Option<Parts>) -> AnyView {
+    let is_scene = request.is_none();
+    let parts = request.unwrap_or_else(|| (scene.parts)(state));
+    let asking = Memo::new(move |_| is_scene && !state.shows_answer());
     let reveal = move |_| state.set_all(&[("step", String::new()), ("answer", String::new())]);
     let answer = move || match asking.get() {
         false => explained(parts.answer.get(), Some(parts.explain)),
@@ -124,6 +146,7 @@ fn body(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bo
                 {parts.drawing}
                 <figcaption>
                     {parts.caption}
+                    {is_scene.then(|| yours::footnote(state))}
                     {notices(move || state.complaints())}
                 </figcaption>
             </figure>

@@ -4,6 +4,7 @@ mod bars;
 pub mod card;
 pub mod chart;
 pub mod clock;
+pub mod code;
 mod controls;
 pub mod diagram;
 mod field;

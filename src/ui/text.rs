@@ -1,6 +1,6 @@
 //! Shows text from the content, with the marks of measured, published and estimated numbers.
 
-use content::{Fact, Mark, Rich, Span, Style, Value};
+use content::{Fact, Mark, Origin, Rich, Span, Style, Value};
 use formats::human;
 use leptos::prelude::*;
 
@@ -21,7 +21,7 @@ pub fn paragraphs(texts: Vec<Rich>) -> AnyView {
     texts.into_iter().map(|text| view! { <p>{rich(text)}</p> }).collect_view().into_any()
 }
 
-/// A fact in its unit: a published number or, where it has no source, an assumption.
+/// A fact in its unit: a published number, an assumption where it has no source, or one about the reader's device.
 pub fn fact(fact: &Fact, unit: &str) -> Value {
     let number = human::exact(fact.value);
     let text = match unit {
@@ -31,7 +31,12 @@ pub fn fact(fact: &Fact, unit: &str) -> Value {
     };
     match &fact.source {
         Some(source) => Value::marked(text, Mark::Published(source.clone())),
-        None => ui().assumed(text).into(),
+        None => match fact.origin {
+            Origin::Listed => ui().assumed(text).into(),
+            Origin::Measured => Value::marked(text, Mark::Measured),
+            Origin::Typed => content().yours.typed(text).into(),
+            Origin::Unknown => content().yours.unknown().into(),
+        },
     }
 }
 

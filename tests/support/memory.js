@@ -2,7 +2,7 @@
 
 /** Runs before the page does. */
 export function trackAllocations() {
-  const tracked = (window.tracked = { memories: [], gpuBytes: 0 });
+  const tracked = (window.tracked = { memories: [], gpuBytes: 0, gpuPeak: 0 });
   const { instantiateStreaming } = WebAssembly;
   WebAssembly.instantiateStreaming = async (...parts) => {
     const made = await instantiateStreaming(...parts);
@@ -16,6 +16,7 @@ export function trackAllocations() {
   GPUDevice.prototype.createBuffer = function (descriptor) {
     const buffer = createBuffer.call(this, descriptor);
     tracked.gpuBytes += buffer.size;
+    tracked.gpuPeak = Math.max(tracked.gpuPeak, tracked.gpuBytes);
     collected.register(buffer, buffer.size, buffer);
     return buffer;
   };

@@ -26,6 +26,8 @@ export const scenes = {
   economics: [["", "model=llama2-70b&tokens=2T&runs=100", "runs=1", "electricity=9", "device=m3", "tokens=1&device=xeon-6426y"]],
   timeline: [["", "axis=parameters&milestone=gpt4", "axis=count&milestone=deepseek-v3", "milestone=grok3"]],
   takeaways: [[""], ["tab=you"], ["tab=choose", "tab=choose&job=small", "tab=choose&job=pretraining"]],
+  roofline: [["", "cpu=epyc-9554&gpu=m3"], ["tab=batch", "tab=batch&batch=4096&model=deepseek-v3&device=ryzen-7950x&context=1"]],
+  ladder: [["", "rung=simd&view=source", "rung=cpu-naive&at=77"], ["tab=own"]],
   primer: [[""], ["tab=pytorch"], ["tab=timing"], ["tab=watching"], ["tab=batch"], ["tab=parallel"]],
 };
 

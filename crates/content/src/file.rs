@@ -26,10 +26,10 @@ pub struct Version(u32);
 
 impl Version {
     /// The version of the files that this release ships.
-    const CURRENT: u32 = 2;
+    pub const CURRENT: u32 = 3;
 
-    pub fn is_older(&self) -> bool {
-        self.0 < Self::CURRENT
+    pub fn is_before(&self, version: u32) -> bool {
+        self.0 < version
     }
 }
 

@@ -29,6 +29,40 @@ pub struct Fact {
     pub source: Option<String>,
     /// How it follows from the source, or when it held.
     pub note: Option<String>,
+    /// Whether it is from the content, as all but those of the reader's own devices are.
+    #[serde(skip)]
+    pub origin: Origin,
+}
+
+/// How a fact came to be known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// It is in the content.
+    #[default]
+    Listed,
+    /// This visit measured it.
+    Measured,
+    /// The reader typed it.
+    Typed,
+    /// It is not known, and its value means nothing.
+    Unknown,
+}
+
+impl Fact {
+    /// A fact about one of the reader's own devices, which is unknown without a value.
+    pub fn own(value: Option<f64>, origin: Origin) -> Self {
+        Self {
+            value: value.unwrap_or(1.0),
+            source: None,
+            note: None,
+            origin: value.map_or(Origin::Unknown, |_| origin),
+        }
+    }
+
+    /// Its value, if it has one.
+    pub fn known(&self) -> Option<f64> {
+        (self.origin != Origin::Unknown).then_some(self.value)
+    }
 }
 
 /// What sort of chip a device is.
@@ -63,6 +97,31 @@ pub struct Device {
     pub rent_usd_h: Option<Fact>,
     /// What is inside it.
     pub design: Option<Design>,
+    /// What only a device of the reader's own has.
+    #[serde(skip)]
+    pub own: Option<Own>,
+}
+
+/// What only a device of the reader's own has.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Own {
+    /// What it is called after “the” or “one”.
+    pub noun: String,
+    /// Its delay to start, in microseconds.
+    pub delay_us: Fact,
+}
+
+impl Device {
+    /// What it is called after “the” or “one”.
+    pub fn noun(&self) -> &str {
+        self.own.as_ref().map_or(&self.name, |own| &own.noun)
+    }
+
+    /// Its delay to start, in microseconds.
+    pub fn delay_us<'a>(&'a self, assumptions: &'a Assumptions) -> &'a Fact {
+        let usual = if self.kind == Kind::Cpu { &assumptions.cpu_start_us } else { &assumptions.gpu_launch_us };
+        self.own.as_ref().map_or(usual, |own| &own.delay_us)
+    }
 }
 
 /// A connection between memories, or a drive.

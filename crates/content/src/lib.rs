@@ -15,6 +15,7 @@ mod flops;
 mod hardware;
 mod heads;
 mod homework;
+mod ladder;
 mod loading;
 mod matmul;
 mod milestones;
@@ -22,6 +23,7 @@ mod models;
 mod primer;
 mod race;
 mod results;
+mod roofline;
 mod runs;
 mod shape;
 mod table;
@@ -31,6 +33,7 @@ mod text;
 mod timeline;
 mod ui;
 mod upgrade;
+mod yours;
 
 use std::collections::BTreeMap;
 
@@ -45,9 +48,10 @@ pub use design::{Design, SocCpu};
 pub use economics::EconomicsText;
 pub use file::ContentError;
 pub use flops::FlopsText;
-pub use hardware::{Assumptions, Device, Fact, Hardware, Kind, Link};
+pub use hardware::{Assumptions, Device, Fact, Hardware, Kind, Link, Origin, Own};
 pub use heads::{Head, Heads, Sentence};
 pub use homework::HomeworkText;
+pub use ladder::{Ladder, LadderText, Record};
 pub use loading::LoadingText;
 pub use matmul::MatmulText;
 pub use milestones::{Basis, Claim, Launch, Milestone, Milestones};
@@ -55,6 +59,7 @@ pub use models::{Model, Models};
 pub use primer::{Lesson, Primer, PrimerText};
 pub use race::{Race, RaceText};
 pub use results::ResultsText;
+pub use roofline::RooflineText;
 pub use runs::{DecodingRun, Mlperf, Runs, TrainingRun};
 pub use shape::{Conflict, Field, Shape};
 pub use takeaways::TakeawaysText;
@@ -63,11 +68,12 @@ pub use text::{Mark, Rich, Span, Style, Text, Value};
 pub use timeline::TimelineText;
 pub use ui::UiText;
 pub use upgrade::is_older;
+pub use yours::YoursText;
 
 use file::{Checker, parse};
 
 /// The files in `content/`.
-pub const FILES: [&str; 23] = [
+pub const FILES: [&str; 26] = [
     "article.json",
     "ui.json",
     "race.json",
@@ -91,6 +97,9 @@ pub const FILES: [&str; 23] = [
     "teaching.json",
     "homework.json",
     "results.json",
+    "ladder.json",
+    "roofline.json",
+    "yours.json",
 ];
 
 /// The bytes of [`FILES`], in that order.
@@ -153,6 +162,12 @@ pub struct Content {
     pub homework: HomeworkText,
     /// The words of exported results.
     pub results: ResultsText,
+    /// What it takes to get a chip's speed.
+    pub ladder: Ladder,
+    /// The words of the `roofline` figure.
+    pub roofline: RooflineText,
+    /// The words for the reader's own devices in other figures.
+    pub yours: YoursText,
     /// What the figures about cost start from.
     pub costs: Costs,
     /// Published runs.
@@ -178,7 +193,7 @@ impl Content {
     /// Parses and checks files of which some are from an earlier release. See [`is_older`].
     pub fn load_older(files: Files, shipped: Files, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
         let mut content = Self::parse(files)?;
-        content.fill_from(Self::parse(shipped)?, &|name| is_older(named(files, name).1));
+        content.fill_from(Self::parse(shipped)?, &|name, version| upgrade::is_before(named(files, name).1, version));
         content.checked(vocabulary)
     }
 
@@ -208,6 +223,9 @@ impl Content {
             teaching: parse(named(files, "teaching.json"))?,
             homework: table::read(named(files, "homework.json"))?,
             results: table::read(named(files, "results.json"))?,
+            ladder: parse(named(files, "ladder.json"))?,
+            roofline: table::read(named(files, "roofline.json"))?,
+            yours: table::read(named(files, "yours.json"))?,
             costs: parse(named(files, "costs.json"))?,
             runs: parse(named(files, "runs.json"))?,
             milestones: parse(named(files, "milestones.json"))?,
@@ -244,6 +262,9 @@ impl Content {
         self.teaching.check(&checker("teaching.json"))?;
         self.homework.check(&checker("homework.json"))?;
         self.results.check(&checker("results.json"))?;
+        self.ladder.check(&checker("ladder.json"))?;
+        self.roofline.check(&checker("roofline.json"))?;
+        self.yours.check(&checker("yours.json"))?;
         self.ui.check(&checker("ui.json"))?;
         self.article.check(&checker("article.json"))?;
         Ok(self)

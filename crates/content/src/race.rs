@@ -154,6 +154,7 @@ crate::table::texts! {
         fair_checked()
         fair_timing()
         fair_cpu()
+        fair_native()
         fair_gpu()
         fair_copies()
         fair_relaxed_fma()

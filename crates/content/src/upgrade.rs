@@ -10,24 +10,37 @@ use crate::{Content, Design, Kind};
 
 /// Whether these are the bytes of a content file from an earlier release.
 pub fn is_older(bytes: &[u8]) -> bool {
+    is_before(bytes, Version::CURRENT)
+}
+
+pub(crate) fn is_before(bytes: &[u8], version: u32) -> bool {
     #[derive(Deserialize)]
     struct Header {
         version: Version,
     }
-    parse::<Header>(("", bytes)).is_ok_and(|header| header.version.is_older())
+    parse::<Header>(("", bytes)).is_ok_and(|header| header.version.is_before(version))
 }
 
 impl Content {
-    /// Adds from `shipped` what the files of this content lack, where `older` says that one is older.
-    pub(crate) fn fill_from(&mut self, shipped: Content, older: &dyn Fn(&'static str) -> bool) {
-        if older("ui.json") {
+    /// Adds from `shipped` what the files of this content lack, where `before` says that one is from before a version.
+    pub(crate) fn fill_from(&mut self, shipped: Content, before: &dyn Fn(&'static str, u32) -> bool) {
+        if before("ui.json", 2) {
             self.ui.fill_from(shipped.ui);
+        }
+        if before("race.json", 3) {
+            self.race.text.fill_from(shipped.race.text);
+        }
+        if before("teaching.json", 3) {
+            let is_later = |scene: &str| scene.starts_with("ladder/") || scene.starts_with("roofline/");
+            for (scene, lecture) in shipped.teaching.scenes.into_iter().filter(|(scene, _)| is_later(scene)) {
+                self.teaching.scenes.entry(scene).or_insert(lecture);
+            }
         }
         // Whatever else is filled in may cite a source, so these are added whichever file is older.
         for (id, source) in shipped.sources {
             self.sources.entry(id).or_insert(source);
         }
-        if older("hardware.json") {
+        if before("hardware.json", 2) {
             let launches = self.milestones.chips.iter().map(|launch| &launch.device);
             let named: Vec<&String> =
                 self.costs.device_ids().into_iter().chain(launches).chain([&self.runs.mlperf.device]).collect();

@@ -92,9 +92,9 @@ impl<'a> Chip<'a> {
         Self::of(device, device.kind == Kind::Cpu)
     }
 
-    /// The bytes of its memory, which is sold in GiB.
+    /// The bytes of its memory, which is sold in GiB. Where that is not known, nothing is held to be too large.
     pub fn capacity(&self) -> f64 {
-        self.design.memory_gb.value * f64::from(1_u32 << 30)
+        self.design.memory_gb.known().map_or(f64::INFINITY, |gibibytes| gibibytes * f64::from(1_u32 << 30))
     }
 
     /// How many of it would hold `bytes` between them.

@@ -19,8 +19,10 @@ pub mod training;
 pub mod inside;
 pub mod matmul;
 pub mod precision;
+pub mod roofline;
 pub mod schedule;
 mod time;
+pub mod traffic;
 pub mod transformer;
 mod verdict;
 

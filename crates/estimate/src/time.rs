@@ -13,6 +13,13 @@ pub struct Work {
     pub bytes: f64,
 }
 
+impl Work {
+    /// Its FLOP for each byte.
+    pub fn intensity(self) -> f64 {
+        self.flop / self.bytes
+    }
+}
+
 impl std::iter::Sum for Work {
     fn sum<I: Iterator<Item = Self>>(parts: I) -> Self {
         parts.fold(Self { flop: 0.0, bytes: 0.0 }, |a, b| Self { flop: a.flop + b.flop, bytes: a.bytes + b.bytes })
@@ -33,9 +40,8 @@ pub struct Time {
 impl Time {
     /// The estimate at the f32 peak and the peak bandwidth, for `work` whose data is in the memory of `device` already.
     pub fn of(work: Work, device: &Device, assumptions: &Assumptions) -> Self {
-        let delay = if device.kind == Kind::Cpu { &assumptions.cpu_start_us } else { &assumptions.gpu_launch_us };
         Self {
-            delay: delay.value / 1e6,
+            delay: device.delay_us(assumptions).value / 1e6,
             arithmetic: work.flop / (device.fp32_tflops.value * 1e12),
             memory: work.bytes / (device.bandwidth_gb_s.value * 1e9),
         }
@@ -88,10 +94,14 @@ pub struct Matchup<'a> {
 impl<'a> Matchup<'a> {
     /// The chips with these ids, over the race's link.
     pub fn new(content: &'a Content, cpu: &str, gpu: &str) -> Option<Self> {
+        Some(Self::of(content, content.hardware.device(cpu)?, content.hardware.device(gpu)?))
+    }
+
+    /// The same for chips that need not be in the content.
+    pub fn of(content: &'a Content, cpu: &'a Device, gpu: &'a Device) -> Self {
         let hardware = &content.hardware;
-        let (cpu, gpu) = (hardware.device(cpu)?, hardware.device(gpu)?);
         let link = hardware.link(&content.race.link).filter(|_| gpu.kind != Kind::Soc);
-        Some(Self { cpu, gpu, link, assumptions: &hardware.assumptions })
+        Self { cpu, gpu, link, assumptions: &hardware.assumptions }
     }
 
     /// The CPU's time.

@@ -12,6 +12,8 @@ pub enum Kind {
     Whole(u64, u64),
     /// A number from the first to the second, which may have a fraction and a unit.
     Decimal(f64, f64, Unit),
+    /// Any text, exactly as it is.
+    Text,
 }
 
 /// What may be typed with a number.
@@ -70,10 +72,16 @@ impl Key {
         Self { name, kind: Kind::Decimal(min, max, unit), default: default.map(spell).unwrap_or_default() }
     }
 
+    /// A key that holds any text, or nothing.
+    pub fn text(name: &'static str) -> Self {
+        Self { name, kind: Kind::Text, default: String::new() }
+    }
+
     /// Reads what somebody typed, in a link or a field, into the key's one spelling of it.
-    pub fn read(&self, text: &str) -> Result<String, BadValue> {
-        let text = text.trim();
+    pub fn read(&self, typed: &str) -> Result<String, BadValue> {
+        let text = typed.trim();
         match &self.kind {
+            Kind::Text => Ok(typed.into()),
             _ if text.is_empty() && self.default.is_empty() => Ok(String::new()),
             Kind::Choice(choices) => {
                 let choice = choices.iter().find(|choice| choice.eq_ignore_ascii_case(text));

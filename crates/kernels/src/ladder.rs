@@ -95,7 +95,7 @@ async fn examine(
     case.check_every_row(precision, host).await
 }
 
-/// The seconds of one warm, checked run. It is never shown: it only says what size to try next.
+/// The seconds of the quicker of two warm, checked runs. It is never shown: it only says what size to try next.
 pub async fn glance(
     case: &mut Case,
     resident: &mut impl Resident,
@@ -103,9 +103,13 @@ pub async fn glance(
     host: &impl Host,
 ) -> Result<f64, Fault> {
     examine(case, resident, precision, host).await?;
-    let start = host.now();
-    resident.run(1, host).await?;
-    Ok((host.now() - start).max(host.tick()))
+    let mut quickest = f64::INFINITY;
+    for _ in 0..2 {
+        let start = host.now();
+        resident.run(1, host).await?;
+        quickest = quickest.min(host.now() - start);
+    }
+    Ok(quickest.max(host.tick()))
 }
 
 /// Times a square product, if it is right both before and after.

@@ -29,10 +29,9 @@ pub const SCENE: Scene = Scene {
             Key::choice("serial", JOBS.map(|(name, _)| name), JOBS[2].0),
         ]
     },
-    steps: &["all"],
-    answered_from: 0,
     veiled: true,
     parts,
+    ..Scene::PLAIN
 };
 
 fn stops() -> impl Iterator<Item = usize> {
@@ -105,15 +104,14 @@ fn plot(split: Split, alternative: String) -> Plot {
         ticks: Ticks::Numbers,
     };
     Plot {
-        x: axis(text().cores_axis(), (1.0, MOST_CORES.into()), 2),
-        y: axis(text().speed_axis(), (0.02, (2.0 / split.serial).max(200.0)), 10),
         lines: JOBS.map(job).into_iter().chain([ceiling]).collect(),
-        bands: Vec::new(),
-        crowd: Vec::new(),
-        zones: Vec::new(),
         pins: vec![Pin { x: split.cores, y: Some(split.speed()), tone: None, words: String::new() }],
         probes: stops().map(|cores| probe(cores as f64)).collect(),
         alternative,
+        ..Plot::on(
+            axis(text().cores_axis(), (1.0, MOST_CORES.into()), 2),
+            axis(text().speed_axis(), (0.02, (2.0 / split.serial).max(200.0)), 10),
+        )
     }
 }
 

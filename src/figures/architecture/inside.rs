@@ -15,16 +15,8 @@ use crate::ui::clock::{AT, Clock, Reel};
 use crate::ui::diagram::diagram;
 use crate::ui::{Note, choice, explainer, live, paragraphs, remark, slider};
 
-pub const SCENE: Scene = Scene {
-    id: "inside",
-    label: || text().inside_tab(),
-    question: || text().question(),
-    keys,
-    steps: &["all"],
-    answered_from: 0,
-    veiled: false,
-    parts,
-};
+pub const SCENE: Scene =
+    Scene { id: "inside", label: || text().inside_tab(), question: || text().question(), keys, parts, ..Scene::PLAIN };
 
 fn keys() -> Vec<Key> {
     let own = vec![

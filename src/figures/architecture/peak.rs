@@ -26,9 +26,8 @@ pub const SCENE: Scene = Scene {
     question: || text().question(),
     keys: chips::keys,
     steps: &STEPS,
-    answered_from: 0,
-    veiled: false,
     parts,
+    ..Scene::PLAIN
 };
 
 fn ratio(name: &'static str, a: f64, b: f64) -> Value {

@@ -19,16 +19,8 @@ use crate::ui::{Note, choice, explainer, fact, live, paragraphs, remark};
 
 const REEL: Reel = Reel { first: 0, last: 40, pace: 6.0 };
 
-pub const SCENE: Scene = Scene {
-    id: "race",
-    label: || text().race_tab(),
-    question: || text().question(),
-    keys,
-    steps: &["all"],
-    answered_from: 0,
-    veiled: false,
-    parts,
-};
+pub const SCENE: Scene =
+    Scene { id: "race", label: || text().race_tab(), question: || text().question(), keys, parts, ..Scene::PLAIN };
 
 fn keys() -> Vec<Key> {
     let own = vec![

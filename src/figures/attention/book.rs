@@ -26,10 +26,9 @@ pub const SCENE: Scene = Scene {
     label: || text().book_tab(),
     question: || text().question(),
     keys,
-    steps: &["all"],
-    answered_from: 0,
     veiled: true,
     parts,
+    ..Scene::PLAIN
 };
 
 fn keys() -> Vec<Key> {

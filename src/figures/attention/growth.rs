@@ -124,26 +124,25 @@ pub fn plot(job: Job, chips: Matchup, laps: &[Lap], alternative: String) -> Plot
     let (least, most) = dots().fold((f64::MAX, f64::MIN), |(least, most), dot| (least.min(dot.y), most.max(dot.y)));
     let first = dots().map(|dot| dot.x).fold(shortest, f64::min);
     Plot {
-        x: Axis {
-            title: text().length_axis().to_string(),
-            range: (first, LONGEST as f64),
-            spacing: Spacing::Log(2),
-            ticks: Ticks::Numbers,
-        },
-        y: Axis {
-            title: text().time_axis().to_string(),
-            range: (10_f64.powf(least.log10().floor()), 10_f64.powf(most.log10().ceil())),
-            spacing: Spacing::Log(10),
-            ticks: Ticks::Seconds,
-        },
         pins: [true, false]
             .map(|is_cpu| Pin { x: job.tokens, y: Some(seconds(is_cpu, job.tokens)), tone: None, words: String::new() })
             .into(),
         lines,
-        bands: Vec::new(),
-        crowd: Vec::new(),
-        zones: Vec::new(),
         probes: lengths().map(probe).collect(),
         alternative,
+        ..Plot::on(
+            Axis {
+                title: text().length_axis().to_string(),
+                range: (first, LONGEST as f64),
+                spacing: Spacing::Log(2),
+                ticks: Ticks::Numbers,
+            },
+            Axis {
+                title: text().time_axis().to_string(),
+                range: (10_f64.powf(least.log10().floor()), 10_f64.powf(most.log10().ceil())),
+                spacing: Spacing::Log(10),
+                ticks: Ticks::Seconds,
+            },
+        )
     }
 }

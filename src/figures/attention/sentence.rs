@@ -24,9 +24,8 @@ pub const SCENE: Scene = Scene {
     question: || text().question(),
     keys,
     steps: &STEPS,
-    answered_from: 0,
-    veiled: false,
     parts,
+    ..Scene::PLAIN
 };
 
 fn sentences() -> &'static [Sentence] {

@@ -30,10 +30,8 @@ pub const SCENE: Scene = Scene {
         [serving_keys(), vec![Key::whole("split", 1, MOST_SPLIT, 1), Key::optional_whole(AT, 0, REEL.last as u64)]]
             .concat()
     },
-    steps: &["all"],
-    answered_from: 0,
-    veiled: false,
     parts,
+    ..Scene::PLAIN
 };
 
 fn limit(decoding: &Decoding) -> Rich {
@@ -45,7 +43,7 @@ fn limit(decoding: &Decoding) -> Rich {
 }
 
 fn answer(decoding: &Decoding) -> Rich {
-    let (device, speed) = (&*decoding.chip.device.name, decoding.tokens_per_second());
+    let (device, speed) = (decoding.chip.device.noun(), decoding.tokens_per_second());
     let each = result("tokens-per-second", speed, quantity);
     match decoding.devices_wanted() {
         Some(needed) => text().no_room(

@@ -10,6 +10,7 @@ use leptos::prelude::*;
 
 use super::{footprint, load_controls, past_context, serving_keys, text};
 use crate::figures::lineup::{self, costs, result};
+use crate::figures::yours::Need;
 use crate::figures::{Parts, Scene, State};
 use crate::loaded::ui;
 use crate::ui::diagram::diagram;
@@ -20,10 +21,10 @@ pub const SCENE: Scene = Scene {
     label: || text().memory_tab(),
     question: || text().question(),
     keys: || [serving_keys(), vec![Key::choice("mode", ["inference", "training"], "inference")]].concat(),
-    steps: &["all"],
-    answered_from: 0,
     veiled: true,
     parts,
+    needs: &[Need::Memory],
+    ..Scene::PLAIN
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +53,7 @@ impl Use {
     }
 
     fn answer(&self) -> Rich {
-        let (total, device) = (self.footprint().total(), &*self.chip.device.name);
+        let (total, device) = (self.footprint().total(), self.chip.device.noun());
         let (mode, bytes) = (
             if self.training { text().training() } else { text().inference() },
             result("memory-bytes", total, human::precise_bytes),

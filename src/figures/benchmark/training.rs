@@ -32,8 +32,8 @@ pub const SCENE: Scene = Scene {
     keys,
     steps: &STEPS,
     answered_from: 3,
-    veiled: false,
     parts,
+    ..Scene::PLAIN
 };
 
 fn keys() -> Vec<Key> {

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::text;
 use crate::figures::lineup::{self, costs, result};
-use crate::ui::{Row, Tone, gauge, group, stat, table};
+use crate::ui::{Row, Tone, fact, gauge, group, stat, table};
 
 /// The same epoch on each of the chips that are compared. The first is the CPU that speed-ups are against.
 fn lineup(run: &Training<'static>) -> Vec<Training<'static>> {
@@ -58,7 +58,10 @@ pub fn rows(chosen: &Training<'static>, revealed: usize) -> AnyView {
             human::duration(run.seconds()).into(),
             if is_chosen { times.output("speedup", speedup) } else { times },
             run.rent().map_or_else(|| text().not_rented().into(), |rent| human::dollars(rent).into()),
-            human::kilowatt_hours(run.kilowatt_hours(costs().cooling.value)).into(),
+            match run.chip.design.power_w.known() {
+                Some(_) => human::kilowatt_hours(run.kilowatt_hours(costs().cooling.value)).into(),
+                None => fact(&run.chip.design.power_w, "W"),
+            },
         ];
         let numbers = numbers.map(|number: Value| if index < revealed { number } else { "…".into() }.into());
         let name = name(&run.chip, run.cpu_half);

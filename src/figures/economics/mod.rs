@@ -14,6 +14,7 @@ use leptos::prelude::*;
 use super::benchmark::TUNE_TOKENS;
 use super::lineup::{self, costs, quantity, result};
 use super::{Figure, Parts, Scene, State};
+use crate::figures::yours::Need;
 use crate::loaded::{content, ui};
 use crate::ui::chart::Chart;
 use crate::ui::{Note, Row, Tone, Unset, explainer, field, gauge, group, live, notice, paragraphs, remark, table};
@@ -26,10 +27,9 @@ pub const FIGURE: Figure = Figure {
         label: || text().question(),
         question: || text().question(),
         keys,
-        steps: &["all"],
-        answered_from: 0,
-        veiled: false,
         parts,
+        needs: &[Need::Roof, Need::Power],
+        ..Scene::PLAIN
     }],
 };
 
@@ -47,7 +47,7 @@ fn keys() -> Vec<Key> {
 }
 
 fn answer(plan: &Plan) -> Rich {
-    let device = &*plan.run.chip.device.name;
+    let device = plan.run.chip.device.noun();
     let deal = match plan.deal() {
         Some(deal) => deal,
         None if plan.rent.is_none() => return text().no_rent(device),

@@ -74,11 +74,7 @@ pub fn plot(plan: &Plan, marked: bool) -> Plot {
     let [cpu_run, rent, power, price] =
         [cpu.basis().rented(1.0), deal.rented(1.0), deal.powered(1.0), deal.bought(0.0)].map(human::dollars);
     Plot {
-        x: axis(text().runs_axis(), last),
-        y: axis(text().cost_axis(), top),
         lines: ways.iter().flatten().map(line).collect(),
-        bands: Vec::new(),
-        crowd: Vec::new(),
         zones: (life < last)
             .then(|| Zone { tone: Tone::Label, range: (life, last), words: String::new() })
             .into_iter()
@@ -96,5 +92,6 @@ pub fn plot(plan: &Plan, marked: bool) -> Plot {
             .collect(),
         probes: (1..=10).map(probe).collect(),
         alternative: text().alternative(cpu_run, rent, power, price).to_string(),
+        ..Plot::on(axis(text().runs_axis(), last), axis(text().cost_axis(), top))
     }
 }

@@ -30,10 +30,9 @@ pub const FIGURE: Figure = Figure {
         keys: || {
             [choice::keys(), vec![Key::whole("context", 1, LONGEST_CONTEXT, 1024)], matchup::keys().into()].concat()
         },
-        steps: &["all"],
-        answered_from: 0,
         veiled: true,
         parts,
+        ..Scene::PLAIN
     }],
 };
 

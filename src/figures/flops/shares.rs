@@ -80,12 +80,7 @@ pub fn plot(account: &Account, context: f64) -> Plot {
     };
     let shares = Part::ALL.map(|part| row(part, context)).join(", ");
     Plot {
-        x: Axis { title: text().context_axis().to_string(), range, spacing: Spacing::Log(2), ticks: Ticks::Numbers },
-        y: Axis { title: String::new(), range: (0.0, 1.0), spacing: Spacing::Linear, ticks: Ticks::Shares },
-        lines: Vec::new(),
         bands: STACK.into_iter().enumerate().map(band).collect(),
-        crowd: Vec::new(),
-        zones: Vec::new(),
         pins: vec![
             Pin {
                 x: overtakes,
@@ -102,5 +97,9 @@ pub fn plot(account: &Account, context: f64) -> Plot {
         ],
         probes: contexts().map(|context| probe(context as f64)).collect(),
         alternative: text().alternative(human::count(context), shares, context_text(overtakes)).to_string(),
+        ..Plot::on(
+            Axis { title: text().context_axis().to_string(), range, spacing: Spacing::Log(2), ticks: Ticks::Numbers },
+            Axis { title: String::new(), range: (0.0, 1.0), spacing: Spacing::Linear, ticks: Ticks::Shares },
+        )
     }
 }

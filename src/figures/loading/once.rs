@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::{REEL, chosen, keys, pipes, played, text};
 use crate::figures::lineup::{self, costs, result};
+use crate::figures::yours::Need;
 use crate::figures::{Parts, Scene, State};
 use crate::loaded::{content, ui};
 use crate::ui::clock::Clock;
@@ -18,10 +19,9 @@ pub const SCENE: Scene = Scene {
     label: || text().once_tab(),
     question: || text().question(),
     keys,
-    steps: &["all"],
-    answered_from: 0,
-    veiled: false,
     parts,
+    needs: &[Need::Roof, Need::Memory],
+    ..Scene::PLAIN
 };
 
 fn overflows(loading: &Loading) -> bool {

@@ -19,16 +19,8 @@ use crate::ui::{Note, Tone, explainer, fact, gauge, live, paragraphs, remark};
 /// No more tokens than this are drawn as blocks of their own.
 const MOST_BLOCKS: f64 = 150.0;
 
-pub const SCENE: Scene = Scene {
-    id: "token",
-    label: || text().token_tab(),
-    question: || text().question(),
-    keys,
-    steps: &["all"],
-    answered_from: 0,
-    veiled: false,
-    parts,
-};
+pub const SCENE: Scene =
+    Scene { id: "token", label: || text().token_tab(), question: || text().question(), keys, parts, ..Scene::PLAIN };
 
 /// The model on each kind of memory, slowest first.
 fn racers(chosen: Loading<'static>) -> Vec<Loading<'static>> {
@@ -41,7 +33,8 @@ fn racers(chosen: Loading<'static>) -> Vec<Loading<'static>> {
 }
 
 fn name(racer: &Loading) -> Rich {
-    text().memory_name(&*racer.chip.design.memory, human::count(racer.chip.device.bandwidth_gb_s.value))
+    let gb_s = racer.chip.device.bandwidth_gb_s.value;
+    text().memory_name(&*racer.chip.design.memory, if gb_s < 10.0 { quantity(gb_s) } else { human::count(gb_s) })
 }
 
 fn ceiling(racer: &Loading) -> Rich {
@@ -88,7 +81,7 @@ fn method(loading: Loading<'static>) -> AnyView {
         [1.0 / alone.pass_seconds(), likely, likely / DECODING_RANGE, likely * DECODING_RANGE].map(quantity);
     let (bandwidth, bytes) = (fact(&chip.device.bandwidth_gb_s, "GB/s"), human::precise_bytes(alone.active_bytes()));
     vec![
-        paragraphs(vec![text().token_formula(bandwidth, bytes, speed, &*chip.device.name, likely, low, high)]),
+        paragraphs(vec![text().token_formula(bandwidth, bytes, speed, chip.device.noun(), likely, low, high)]),
         gauge(alone.pass(), None),
     ]
     .into_any()

@@ -20,16 +20,8 @@ const SPEEDS: [(&str, f64); 4] = [("0.25", 0.25), ("0.5", 0.5), ("1", 1.0), ("4"
 /// Ticks a second, at the usual speed.
 const PACE: f64 = 8.0;
 
-pub const SCENE: Scene = Scene {
-    id: "product",
-    label: || text().fill_tab(),
-    question: || text().question(),
-    keys,
-    steps: &["all"],
-    answered_from: 0,
-    veiled: false,
-    parts,
-};
+pub const SCENE: Scene =
+    Scene { id: "product", label: || text().fill_tab(), question: || text().question(), keys, parts, ..Scene::PLAIN };
 
 fn keys() -> Vec<Key> {
     vec![

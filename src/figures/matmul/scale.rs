@@ -26,10 +26,8 @@ pub const SCENE: Scene = Scene {
         [vec![Key::choice("shape", Scale::ALL.map(Scale::name), Scale::Product.name())], matchup::keys().into()]
             .concat()
     },
-    steps: &["all"],
-    answered_from: 0,
-    veiled: false,
     parts,
+    ..Scene::PLAIN
 };
 
 fn rungs(scale: Scale) -> Vec<Rung> {

@@ -20,10 +20,9 @@ macro_rules! scenes {
             label: || lesson($index).tab.plain(),
             question: || text().question(),
             keys: Vec::new,
-            steps: &["all"],
-            answered_from: 0,
             veiled: true,
             parts: |_| parts(lesson($index), $picture),
+            ..Scene::PLAIN
         }),*]
     };
 }

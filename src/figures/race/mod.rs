@@ -38,8 +38,8 @@ pub const FIGURE: Figure = Figure {
         keys,
         steps: &["cpu", "gpu", "verdict"],
         answered_from: 2,
-        veiled: false,
         parts,
+        ..Scene::PLAIN
     }],
 };
 
@@ -53,7 +53,7 @@ fn keys() -> Vec<Key> {
         Key::optional_whole("size", 1, MAX_SIZE as u64),
         Key::optional_whole("guess", 1, MAX_SIZE as u64),
     ];
-    keys.extend(matchup::keys());
+    keys.extend(matchup::published_keys());
     keys
 }
 

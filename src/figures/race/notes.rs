@@ -116,7 +116,7 @@ pub fn fairness_note() -> Note {
         let handicaps = vec![found.into_iter().fold(text().fair_cpu(), Rich::then), text().fair_gpu()];
         view! {
             <div class="two-columns">{paragraphs(handicaps)}</div>
-            {paragraphs(vec![text().fair_same_work(), text().fair_checked(), text().fair_timing(), text().fair_copies()])}
+            {paragraphs(vec![text().fair_native(), text().fair_same_work(), text().fair_checked(), text().fair_timing(), text().fair_copies()])}
         }
     };
     Note { title: text().fair_title(), body: body.into() }

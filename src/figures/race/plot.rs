@@ -45,14 +45,9 @@ pub fn plot(curves: &Curves, view: &View) -> Plot {
     let described: Vec<String> = series.iter().map(|series| describe(op, series)).collect();
     let mut plot = Plot {
         alternative: text().alternative(&*x.title, described.join(" ")).to_string(),
-        x,
-        y,
         lines: series.iter().filter_map(|series| line(op, series)).collect(),
         probes: probes(op, &series),
-        bands: Vec::new(),
-        crowd: Vec::new(),
-        zones: Vec::new(),
-        pins: Vec::new(),
+        ..Plot::on(x, y)
     };
     if view.verdict {
         mark_verdict(&mut plot, op, curves.main());

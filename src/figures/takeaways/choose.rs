@@ -24,10 +24,9 @@ pub const SCENE: Scene = Scene {
     label: || text().choose_tab(),
     question: || text().question(),
     keys: || vec![Key::choice("job", JOBS, JOBS[2])],
-    steps: &["all"],
-    answered_from: 0,
     veiled: true,
     parts,
+    ..Scene::PLAIN
 };
 
 /// A job, with the CPU's time and the GPU's.

@@ -24,16 +24,7 @@ const BATCH: f64 = 64.0;
 const CPU_SECONDS: &str = "cpu-seconds";
 
 const fn scene(id: &'static str, label: fn() -> Rich, parts: fn(State) -> Parts) -> Scene {
-    Scene {
-        id,
-        label,
-        question: || text().question(),
-        keys: Vec::new,
-        steps: &["all"],
-        answered_from: 0,
-        veiled: true,
-        parts,
-    }
+    Scene { id, label, question: || text().question(), keys: Vec::new, veiled: true, parts, ..Scene::PLAIN }
 }
 
 pub const REASONS: Scene = scene("reasons", || text().reasons_tab(), |_| reasons());

@@ -22,10 +22,9 @@ pub const FIGURE: Figure = Figure {
         label: || text().question(),
         question: || text().question(),
         keys,
-        steps: &["all"],
-        answered_from: 0,
         veiled: true,
         parts,
+        ..Scene::PLAIN
     }],
 };
 

@@ -1,9 +1,13 @@
 //! Runs the race: both devices in turn, at one size or over a sweep.
 
+mod ascent;
 pub mod errand;
+pub mod ladder;
 mod referee;
+pub mod roofs;
 mod runner;
 mod turn;
+mod watchdog;
 
 use kernels::Op;
 use kernels::measure::{Case, sweep};

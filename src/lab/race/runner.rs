@@ -75,9 +75,14 @@ impl Runner {
         if matches!(fault, Fault::Stopped | Fault::Lost { .. }) {
             return Err(notice(side, size, fault));
         }
-        self.sides.retain(|&other| other != side);
-        self.notify(notice(side, size, fault));
+        self.drop_out(side, notice(side, size, fault));
         Ok(())
+    }
+
+    /// Goes on without a device, and says why.
+    pub fn drop_out(&mut self, side: Side, notice: Notice) {
+        self.sides.retain(|&other| other != side);
+        self.notify(notice);
     }
 
     pub fn avoid_fatal(&self, size: usize) -> Result<(), Notice> {

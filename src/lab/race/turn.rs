@@ -18,12 +18,13 @@ use crate::lab::{Lab, lab};
 const KEEP_WORKERS_BYTES: f64 = 20e6;
 
 /// The page gets this long to draw the last point, so that drawing does not slow the next.
-const PAINT_MILLISECONDS: u32 = 50;
+pub const PAINT_MILLISECONDS: u32 = 50;
 
 pub async fn cpu(lab: &mut Lab, case: &mut Case, host: &impl Host) -> Result<CpuResult, Fault> {
-    let mut loaded = load_cpu(&mut lab.pool, case, host).await?;
+    let mut loaded = load_cpu(&mut lab.pool, case, (Kernel::Simd, None), host).await?;
     TimeoutFuture::new(PAINT_MILLISECONDS).await;
     let (timing, workers) = (measure(case, &mut loaded, host).await?, loaded.workers());
+    results().witness(Side::Cpu, case.problem.flop() / timing.median());
     results().machine.write().workers_blocked = lab.pool.is_on_page();
     if case.problem.bytes() > KEEP_WORKERS_BYTES {
         lab.pool.release();
@@ -34,8 +35,9 @@ pub async fn cpu(lab: &mut Lab, case: &mut Case, host: &impl Host) -> Result<Cpu
 /// Calls `chosen` when the trial of kernels is over.
 pub async fn gpu(lab: &Lab, case: &mut Case, chosen: &dyn Fn(), host: &impl Host) -> Result<GpuResult, Fault> {
     let (mut loaded, kernel) = load_gpu(lab, case, chosen, host).await?;
-    let timing = measure(case, &mut loaded, host).await?;
-    Ok(GpuResult { timing, with_copies: loaded.time_with_copies(case, host).await?, kernel: kernel.name() })
+    let (timing, with_copies) = (measure(case, &mut loaded, host).await?, loaded.time_with_copies(case, host).await?);
+    results().witness(Side::Gpu, case.problem.flop() / timing.median());
+    Ok(GpuResult { timing, with_copies, kernel: kernel.name() })
 }
 
 /// The median seconds of a checked run on data that is in the device's memory.
@@ -47,6 +49,7 @@ pub async fn seconds(lab: &mut Lab, side: Side, case: &mut Case, host: &impl Hos
             measure(case, &mut loaded, host).await?
         }
     };
+    results().witness(side, case.problem.flop() / timing.median());
     Ok(timing.median())
 }
 
@@ -79,7 +82,7 @@ pub async fn time_once(side: Side, problem: Problem, host: &impl Host) -> Result
     let mut lab = lab.lock().await;
     let case = Case::new(problem, SEED, host).await?;
     match side {
-        Side::Cpu => quicker_of_two(&mut load_cpu(&mut lab.pool, &case, host).await?, host).await,
+        Side::Cpu => quicker_of_two(&mut load_cpu(&mut lab.pool, &case, (Kernel::Simd, None), host).await?, host).await,
         Side::Gpu => {
             let gpu = connected(&lab)?;
             let kernel = gpu.fastest(&problem, host).await?;
@@ -88,8 +91,14 @@ pub async fn time_once(side: Side, problem: Problem, host: &impl Host) -> Result
     }
 }
 
-async fn load_cpu<'a>(pool: &'a mut Pool, case: &Case, host: &impl Host) -> Result<Team<'a>, Fault> {
-    let mut team = pool.assign(&case.problem, Kernel::Simd, None).await?;
+/// `how` is the kernel, and the workers if not as many as are of use.
+pub async fn load_cpu<'a>(
+    pool: &'a mut Pool,
+    case: &Case,
+    how: (Kernel, Option<usize>),
+    host: &impl Host,
+) -> Result<Team<'a>, Fault> {
+    let mut team = pool.assign(&case.problem, how.0, how.1).await?;
     let gather: Gather =
         &|input, range, mailbox, at| js::part(mailbox, at as usize, range.len()).copy_from(&case.inputs[input][range]);
     team.load(gather, host).await?;
@@ -97,7 +106,7 @@ async fn load_cpu<'a>(pool: &'a mut Pool, case: &Case, host: &impl Host) -> Resu
 }
 
 /// The GPU that the race began with. A race does not reconnect, so that a loss is always reported.
-fn connected(lab: &Lab) -> Result<&Gpu, Fault> {
+pub fn connected(lab: &Lab) -> Result<&Gpu, Fault> {
     let gone = || Fault::Lost { destroyed: true, message: "it is no longer connected".into() };
     lab.adapter.as_ref().map(|adapter| &adapter.gpu).ok_or_else(gone)
 }

@@ -23,7 +23,7 @@ pub fn order(event: &KeyboardEvent) -> Option<Order> {
     let taken = match key.as_str() {
         // A clicker sends these, and must work wherever the focus is.
         "PageDown" | "PageUp" | "F5" => is_in("textarea"),
-        _ if event.default_prevented() || is_in("dialog, select, .field") => true,
+        _ if event.default_prevented() || is_in("dialog, select, textarea, pre, .field") => true,
         " " => is_in("button, [type=file]"),
         "f" | "F" | "b" | "B" | "." => false,
         _ => is_in("input"),

@@ -44,13 +44,8 @@ pub fn plot(op: Op, class: &[Standing], chosen: Option<&Standing>) -> Plot {
     };
     let faint = |(tone, _, dots): (Tone, String, &[Dot])| (tone, dots.iter().map(|dot| (dot.x, dot.y)).collect());
     Plot {
-        x,
-        y,
         lines: bold.iter().filter_map(line).collect(),
         crowd: class.iter().flat_map(lines).map(faint).collect(),
-        bands: Vec::new(),
-        zones: Vec::new(),
-        pins: Vec::new(),
         probes: bold
             .iter()
             .map(|(_, _, dots)| *dots)
@@ -60,5 +55,6 @@ pub fn plot(op: Op, class: &[Standing], chosen: Option<&Standing>) -> Plot {
             .map(probe)
             .collect(),
         alternative: text().alternative(human::count(class.len() as f64)).to_string(),
+        ..Plot::on(x, y)
     }
 }

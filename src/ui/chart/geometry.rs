@@ -71,6 +71,8 @@ pub struct Frame {
     pub room: Room,
     pub x: Scale,
     pub y: Scale,
+    /// The names of the guides stand on end, because they are too close to lie side by side.
+    pub upright: bool,
 }
 
 impl Frame {
@@ -78,7 +80,7 @@ impl Frame {
         let Room { width, height, em, .. } = room;
         // The words of a bare pin stand above the axes, clear of the lines.
         let headroom = if plot.pins.iter().any(|pin| pin.y.is_none() && !pin.words.is_empty()) { 1.3 } else { 0.0 };
-        let (left, top) = (if plot.y.ticks == Ticks::Seconds { 3.9 } else { 3.3 } * em, (0.6 + headroom) * em);
+        let left = if plot.y.ticks == Ticks::Seconds { 3.9 } else { 3.3 } * em;
         // Half of the last tick lies past the axes.
         let overhang = if plot.x.range.1 >= 1e5 {
             2.6
@@ -87,8 +89,11 @@ impl Frame {
         } else {
             1.4
         };
-        let (right, bottom) = ((width - overhang * em).max(left + 1.0), (height - 2.9 * em).max(top + 1.0));
-        Self { room, x: Scale::new(&plot.x, (left, right)), y: Scale::new(&plot.y, (bottom, top)) }
+        let x = Scale::new(&plot.x, (left, (width - overhang * em).max(left + 1.0)));
+        let upright = plot.guides.windows(2).any(|pair| x.at(pair[1].0) - x.at(pair[0].0) < 3.4 * em);
+        let names = if upright { 5.8 } else { 1.7 };
+        let top = (0.6 + if plot.guides.is_empty() { headroom } else { names }) * em;
+        Self { room, x, y: Scale::new(&plot.y, ((height - 2.9 * em).max(top + 1.0), top)), upright }
     }
 
     pub fn at(&self, (x, y): (f64, f64)) -> Pixel {

@@ -9,7 +9,7 @@ use leptos::html::Canvas;
 use leptos::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-pub use plot::{Axis, Band, Dot, Label, Line, Pin, Plot, Probe, Spacing, Ticks, Zone};
+pub use plot::{Axis, Band, Dot, Label, Line, Pin, Plot, Probe, Spacing, Spot, Ticks, Zone};
 
 use super::room::{style_of, watch_room};
 use crate::loaded::ui;

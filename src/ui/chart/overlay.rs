@@ -37,7 +37,7 @@ pub fn labels(plot: &Plot, frame: &Frame) -> AnyView {
     plot.lines.iter().zip(tops).map(label).collect_view().into_any()
 }
 
-/// The words of zones, bands and pins.
+/// The words of zones, bands, pins and guides.
 pub fn remarks(plot: &Plot, frame: &Frame) -> AnyView {
     let (em, (left, right), (bottom, top)) = (frame.room.em, frame.x.pixels, frame.y.pixels);
     let remark =
@@ -81,7 +81,11 @@ pub fn remarks(plot: &Plot, frame: &Frame) -> AnyView {
         let tone = if band.strength > 0.7 { "page" } else { "ink" };
         (lower - upper > 1.15 * em).then(|| remark(format!("remark band {tone}"), place, &band.words))
     });
-    zones.chain(bands).chain(pins).collect_view().into_any()
+    let guides = plot.guides.iter().map(|(x, words)| {
+        let place = format!("left:{};bottom:{}", px(frame.x.at(*x)), px(frame.room.height - top + 0.2 * em));
+        remark(format!("remark guide {}", if frame.upright { "upright" } else { "" }), place, words)
+    });
+    zones.chain(bands).chain(pins).chain(guides).collect_view().into_any()
 }
 
 /// A hairline at the probe, and its numbers on the side that has more room.

@@ -11,7 +11,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d, CssStyleDeclaration, HtmlCanvasElement};
 
 use super::geometry::{Frame, Pixel};
-use super::{Axis, Line, Plot, Spacing, Ticks};
+use super::{Axis, Line, Plot, Spacing, Spot, Ticks};
 use crate::ui::Tone;
 
 /// A frame cannot see how its slide is scaled, so a canvas has at least this many pixels to one.
@@ -36,6 +36,7 @@ pub fn paint(canvas: &HtmlCanvasElement, style: &CssStyleDeclaration, plot: &Plo
     for minor in [true, false] {
         plot.lines.iter().filter(|line| line.minor == minor).for_each(|line| painter.line(line));
     }
+    plot.spots.iter().for_each(|spot| painter.spot(spot));
     for pin in &plot.pins {
         if let Some(y) = pin.y {
             painter.dot(frame.at((pin.x, y)), 0.45, painter.colour("ink"));
@@ -90,6 +91,20 @@ impl Painter<'_> {
         }
     }
 
+    fn spot(&self, spot: &Spot) {
+        let (at, colour, page) = (self.frame.at(spot.at), self.tone(spot.tone), self.colour("panel"));
+        let hollow = (spot.mark != Mark::Measured).then_some((0.22, page));
+        for (ems, colour) in [(0.46, page), (0.36, colour)].into_iter().chain(hollow).filter(|_| self.frame.holds(at)) {
+            let reach = 1.3 * ems * self.frame.room.em;
+            let corners = [(-reach, 0.0), (0.0, -reach), (reach, 0.0), (0.0, reach)]
+                .map(|(x, y)| self.place((at.0 + x, at.1 + y)));
+            match spot.tone {
+                Tone::Gpu => _ = self.area.draw(&Polygon::new(corners, colour.filled())),
+                _ => self.dot(at, ems, colour),
+            }
+        }
+    }
+
     fn write(&self, words: &str, at: Pixel, across: HPos) {
         let family = self.style.get_property_value("font-family").unwrap_or_default();
         let colour = self.colour("label");
@@ -117,7 +132,7 @@ impl Painter<'_> {
     }
 
     fn axes(&self, plot: &Plot) {
-        let Frame { x, y, room } = self.frame;
+        let Frame { x, y, room, .. } = self.frame;
         let ((left, right), (bottom, top), em) = (x.pixels, y.pixels, room.em);
         let label = |axis: &Axis, tick: f64| match axis.ticks {
             Ticks::Numbers if axis.spacing == Spacing::Log(2) && tick < 1e6 => human::exact(tick),
@@ -145,6 +160,9 @@ impl Painter<'_> {
 
     fn rules(&self, plot: &Plot) {
         let Frame { x, y, .. } = self.frame;
+        for &(at, _) in &plot.guides {
+            self.stroke(&[(x.at(at), y.pixels.1), (x.at(at), y.pixels.0)], self.colour("label").mix(0.2), 0.07, &[]);
+        }
         for pin in &plot.pins {
             let top = pin.y.map_or(y.pixels.1, |value| y.at(value));
             let colour = pin.tone.map_or(self.colour("ink").mix(0.6), |tone| self.tone(tone));

@@ -91,6 +91,14 @@ pub struct Pin {
     pub words: String,
 }
 
+/// A point by itself: filled if it was measured, and round for a CPU or a diamond for a GPU.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spot {
+    pub at: (f64, f64),
+    pub tone: Tone,
+    pub mark: Mark,
+}
+
 /// What pointing at one x tells.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
@@ -110,8 +118,19 @@ pub struct Plot {
     pub bands: Vec<Band>,
     pub zones: Vec<Zone>,
     pub pins: Vec<Pin>,
+    pub spots: Vec<Spot>,
+    /// Faint vertical rules in order of x, each with a name above the axes.
+    pub guides: Vec<(f64, String)>,
     /// In order of x.
     pub probes: Vec<Probe>,
     /// The chart in words, with its current numbers.
     pub alternative: String,
+}
+
+impl Plot {
+    /// Axes with nothing on them.
+    pub fn on(x: Axis, y: Axis) -> Self {
+        let (lines, crowd, bands, zones, pins, spots, guides, probes, alternative) = Default::default();
+        Self { x, y, lines, crowd, bands, zones, pins, spots, guides, probes, alternative }
+    }
 }

@@ -1,4 +1,4 @@
-//! SIMD, in the fast CPU matmul. It has the cache blocks of the rung below,
+//! SIMD, in the fast CPU matmul. It has the cache blocks of the rung before,
 //! and each sum of its tile is a vector: one instruction does four multiply-adds.
 
 use super::Scratch;

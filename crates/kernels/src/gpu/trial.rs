@@ -13,11 +13,11 @@ const ROUND_SECONDS: f64 = 2.0;
 /// This many kernels go on from one round to the next.
 const SURVIVORS: usize = 3;
 /// A kernel sits a round out if its last speed says that one run would take longer than this.
-const SLOW_RUN: f64 = 0.08;
+const SLOW_RUN: [f64; Op::ALL.len()] = [0.08, 0.2];
 /// A device below this many FLOP/s in the first round may be a software adapter. Only those try
 /// the largest register tile, which a real GPU takes seconds to compile and then spills.
 /// Attention's first round is three tiny dispatches, and so is slow on any device.
-const SOFTWARE_RATE: [f64; Op::ALL.len()] = [8e9, 2e9];
+const SOFTWARE_RATE: [f64; Op::ALL.len()] = [8e9, 4e9];
 
 /// The rounds held so far, for each operation.
 pub(super) type Trials = [Vec<Standing>; Op::ALL.len()];
@@ -53,7 +53,9 @@ fn rounds(op: Op, maybe_software: bool) -> Vec<Round> {
         ],
         Op::Attention => vec![
             round(16, 32, [ThreePass, Fused].map(Kernel::Attention).into()),
-            round(128, 384, [ThreePass16, ThreePass8].map(Kernel::Attention)[usize::from(!maybe_software)..].into()),
+            round(64, 256, vec![Kernel::Attention(ThreePass8)]),
+            // The largest tile takes seconds to compile, which only long sequences repay.
+            round(128, 512, maybe_software.then_some(Kernel::Attention(ThreePass16)).into_iter().collect()),
             round(1024, 1024, Vec::new()),
         ],
     }
@@ -71,7 +73,8 @@ impl Gpu {
             };
             let sample = op.problem(size);
             if self.trials.borrow()[op as usize].len() == round {
-                let quick = |&(kernel, rate): &(Kernel, f64)| (sample.flop() / rate <= SLOW_RUN).then_some(kernel);
+                let quick =
+                    |&(kernel, rate): &(Kernel, f64)| (sample.flop() / rate <= SLOW_RUN[op as usize]).then_some(kernel);
                 let mut kernels: Vec<Kernel> = standing.ranking.iter().filter_map(quick).take(SURVIVORS).collect();
                 if round > 0 && kernels.is_empty() {
                     break;

@@ -1,0 +1,36 @@
+// What several parts of the benchmark share.
+
+import { SITE, serve } from "../tests/support/site.js";
+
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** Gives `use` a new page at `link`, with the benchmark's own modules served beside it. `before` runs ahead of its scripts. */
+export async function withPage(browser, { link = "", before }, use) {
+  const server = await serve({ "/benches/": "benches", "/tests/": "tests" });
+  const page = await browser.newPage();
+  try {
+    if (before) await page.addInitScript(before);
+    await page.goto(server.origin + SITE + link);
+    await page.waitForFunction(() => window.whyGpus);
+    return await use(page);
+  } finally {
+    await page.close();
+    server.close();
+  }
+}
+
+/** The seconds of one checked call of `whyGpus`, from host arrays to a host array. */
+export function timeCall(page, op, sizes, how) {
+  return page.evaluate(
+    async ([op, sizes, how]) => {
+      const { problem, seeded, worstError } = await import("/tests/support/reference.js");
+      const options = problem(op, sizes, seeded(1));
+      const start = performance.now();
+      const output = await window.whyGpus[op]({ ...options, ...how });
+      const seconds = (performance.now() - start) / 1e3;
+      if (!(worstError(op, options, output, 4) < 1e-3)) throw new Error(`${op} gave a wrong result`);
+      return seconds;
+    },
+    [op, sizes, how],
+  );
+}

@@ -1,0 +1,180 @@
+//! The second scene: the reader edits a kernel, and it joins the GPU's ladder if it is right.
+
+use std::time::Duration;
+
+use content::{Mark, Rich, Value};
+use formats::human;
+use kernels::Fault;
+use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES};
+use leptos::prelude::*;
+
+use super::drafts::{drafts, save};
+use super::standings::{Standings, bars};
+use super::{USUAL_RUNG, chosen, error, name, rungs, shared_keys, text};
+use crate::figures::{Parts, Scene, State, running};
+use crate::lab::race::ladder;
+use crate::lab::results::{Attempt, Run, Side, results};
+use crate::ui::code::{Faults, editor};
+use crate::ui::{Note, Notes, group, menu, note_button, notices, paragraphs, remark};
+
+/// The address follows the text once typing has paused for this long.
+const PAUSE: Duration = Duration::from_millis(400);
+/// In a link an empty text means the rung's own, so an editor that was emptied has this in its place.
+const EMPTIED: &str = "\u{200b}";
+
+pub const SCENE: Scene = Scene {
+    id: "own",
+    label: || text().own_tab(),
+    question: || text().question(),
+    keys: shared_keys,
+    parts,
+    ..Scene::PLAIN
+};
+
+fn in_link(source: String) -> String {
+    if source.is_empty() { EMPTIED.into() } else { source }
+}
+
+fn answer(attempt: Option<&Attempt>, standings: &Standings) -> Rich {
+    let score = match attempt.map(|attempt| &attempt.outcome) {
+        None => return text().own_prompt(),
+        Some(Err(Fault::Compile(_))) => return text().own_broken(),
+        Some(Err(Fault::Wrong { .. })) => return text().own_wrong(),
+        Some(Err(_)) => return text().own_failed(),
+        Some(Ok(score)) => score,
+    };
+    let rate = Value::marked(human::rate(score.rate()), Mark::Measured).output("own-gflops", score.rate() / 1e9);
+    match standings.score(FIRST_GPU_RUNG).filter(|naive| naive.size == score.size) {
+        Some(naive) => text().own_compared(rate, human::ratio(score.rate() / naive.rate())),
+        None => text().own_answer(rate),
+    }
+}
+
+/// What went wrong, in as many messages as there are faults.
+fn faults(&Attempt { size, ref outcome, .. }: &Attempt) -> Vec<Rich> {
+    let at = human::count(size as f64);
+    let words = match outcome {
+        Ok(_) => return Vec::new(),
+        Err(Fault::Compile(diagnostics)) => {
+            let describe = |found: &kernels::Diagnostic| match found.line {
+                Some(line) => text().fault_at(line.to_string(), &*found.message),
+                None => text().fault(&*found.message),
+            };
+            return diagnostics.iter().map(describe).collect();
+        }
+        &Err(Fault::Wrong { index, got, expected }) => {
+            let [row, column] = [index / size, index % size].map(|place| place.to_string());
+            match got.is_finite() {
+                true => text().wrong_cell(at, row, column, got.to_string(), expected.to_string()),
+                false => text().unwritten_cell(at, row, column),
+            }
+        }
+        &Err(Fault::Hung(seconds)) => text().hung(at, human::duration(seconds)),
+        Err(Fault::Lost { .. }) => text().lost(at),
+        Err(fault) => text().other_fault(at, running::first_line(&fault.to_string())),
+    };
+    vec![words]
+}
+
+fn caption(attempt: Option<&Attempt>, source: &str, linked: bool) -> Rich {
+    match attempt {
+        _ if linked && attempt.is_none_or(|attempt| attempt.source != source) => text().linked(),
+        Some(attempt) if attempt.source != source => text().edited_since(),
+        Some(Attempt { outcome: Ok(score), .. }) => text().own_error(error(score.error)),
+        Some(_) => Rich::default(),
+        None => text().own_caption(SIZES[0].to_string()),
+    }
+}
+
+/// The GPU's rungs and the reader's drafts. `linked` says that the text at hand is neither.
+fn texts_menu(state: State, source: Memo<String>, linked: Memo<bool>) -> AnyView {
+    let entries = Memo::new(move |_| {
+        let rungs = (FIRST_GPU_RUNG..RUNGS.len()).map(|rung| (RUNGS[rung].id.into(), text().rung_text(name(rung))));
+        let drafts = (0..drafts().read().len()).map(|index| (index.to_string(), text().draft((index + 1).to_string())));
+        let all = rungs.chain(drafts).chain(linked.get().then(|| (String::new(), text().from_link())));
+        all.map(|(value, name)| (value, name.to_string())).collect::<Vec<_>>()
+    });
+    let shown = Signal::derive(move || {
+        let rung = RUNGS.iter().find(|rung| rung.source == *source.read()).map(|rung| rung.id.into());
+        rung.or_else(|| Some(drafts().read().iter().rposition(|draft| *draft == *source.read())?.to_string()))
+            .unwrap_or_default()
+    });
+    let choose = move |value: String| {
+        // The link is about to lose it.
+        if linked.get_untracked() {
+            save(&source.read_untracked(), &source.read_untracked());
+        }
+        match value.parse::<usize>() {
+            Ok(draft) => state.set("wgsl", &in_link(drafts().get_untracked().swap_remove(draft))),
+            Err(_) => state.set_all(&[("rung", value), ("wgsl", String::new())]),
+        }
+    };
+    menu(text().start_from(), entries.into(), shown, Callback::new(choose))
+}
+
+fn rules() -> Note {
+    let body = || {
+        paragraphs(vec![
+            text().rules_job(SIZES[0].to_string()),
+            text().rules_groups(),
+            text().rules_bindings(),
+            text().rules_limits(),
+        ])
+    };
+    Note { title: text().rules(), body: body.into() }
+}
+
+fn parts(state: State) -> Parts {
+    let (standings, attempt) = (Memo::new(|_| Standings::now()), Memo::new(|_| results().attempt.get()));
+    let source = Memo::new(move |_| match state.get("wgsl") {
+        own if own.is_empty() => {
+            RUNGS[Some(chosen(state)).filter(|&rung| rung >= FIRST_GPU_RUNG).unwrap_or(USUAL_RUNG)].source.into()
+        }
+        own if own == EMPTIED => String::new(),
+        own => own.replace("\r\n", "\n"),
+    });
+    let linked = Memo::new(move |_| {
+        source.with(|source| !drafts().read().contains(source) && RUNGS.iter().all(|rung| rung.source != source))
+    });
+    let pending = StoredValue::new(None::<TimeoutHandle>);
+    let edit = move |typed: String| {
+        save(&source.read_untracked(), &typed);
+        state.preview(&[("wgsl", in_link(typed))]);
+        let mirror = move || _ = pending.try_with_value(|_| state.set_all(&[]));
+        pending.try_update_value(|pending| {
+            std::mem::replace(pending, set_timeout_with_handle(mirror, PAUSE).ok()).inspect(TimeoutHandle::clear)
+        });
+    };
+    let at_lines = Memo::new(move |_| match &*attempt.read() {
+        Some(Attempt { source: tried, outcome: Err(Fault::Compile(found)), .. }) if *tried == *source.read() => {
+            found.iter().filter_map(|found| Some((found.line?, running::first_line(&found.message).into()))).collect()
+        }
+        _ => Faults::new(),
+    });
+    let caption = vec![
+        remark("", move || caption(attempt.read().as_ref(), &source.read(), linked.get())),
+        notices(move || attempt.read().iter().flat_map(faults).collect()),
+        running::progress(),
+        running::messages(Run::Own.into(), None.into()),
+    ];
+    let notes = expect_context::<Notes>();
+    Parts {
+        answer: Signal::derive(move || answer(attempt.read().as_ref(), &standings.read())),
+        drawing: group(
+            "stage split workshop",
+            [
+                editor(text().editor().to_string(), source.into(), at_lines.into(), Callback::new(edit)),
+                group("column ladders", [bars(standings, Side::Gpu, None, true)]),
+            ],
+        ),
+        alternative: Signal::derive(move || standings.read().alternative(Side::Gpu)),
+        caption: caption.into_any(),
+        controls: vec![
+            running::button(Callback::new(move |()| ladder::start_own(source.get()))),
+            texts_menu(state, source, linked),
+        ]
+        .into_any(),
+        notes: vec![note_button(text().rules(), "", rules), note_button(text().how(), "", rungs::method)].into_any(),
+        explain: Callback::new(move |_: Mark| notes.open(rungs::method())),
+    }
+}

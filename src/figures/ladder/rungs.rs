@@ -1,0 +1,184 @@
+//! The first scene: both ladders, and the idea of the rung that is chosen.
+
+use content::{Mark, Rich, Value};
+use estimate::traffic::{CACHE_LINES, SIDE, Walk};
+use formats::human;
+use formats::keys::Key;
+use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES};
+use kernels::measure::Precision;
+use leptos::prelude::*;
+
+use super::standings::{Change, Standings, bars};
+use super::{chosen, error, name, shared_keys, text, traffic};
+use crate::figures::{Parts, Scene, State, running};
+use crate::lab::race::ladder::{self, side_of};
+use crate::lab::results::{Run, Side, results};
+use crate::loaded::content;
+use crate::ui::clock::{AT, Clock, Reel};
+use crate::ui::code::listing;
+use crate::ui::diagram::diagram;
+use crate::ui::{Note, Notes, Tone, button, choice, dropdown, group, live, note_button, paragraphs, remark, stat};
+
+pub const SCENE: Scene = Scene {
+    id: "rungs",
+    label: || text().rungs_tab(),
+    question: || text().question(),
+    keys,
+    veiled: true,
+    parts,
+    ..Scene::PLAIN
+};
+
+fn keys() -> Vec<Key> {
+    let sizes = SIZES.map(|size| size.to_string());
+    let own = vec![
+        Key::choice("size", ["auto"].into_iter().chain(sizes.iter().map(String::as_str)), "auto"),
+        Key::choice("view", ["memory", "source"], "memory"),
+        Key::optional_whole(AT, 0, SIDE.pow(3) as u64),
+    ];
+    [shared_keys(), own].concat()
+}
+
+fn answer(standings: &Standings) -> Rich {
+    match Side::BOTH.map(|side| standings.gain(side)) {
+        [Some(cpu), Some(gpu)] => text().both_answer(cpu, gpu),
+        [Some(cpu), None] => text().cpu_answer(cpu),
+        [None, Some(gpu)] => text().gpu_answer(gpu),
+        [None, None] => text().no_answer(),
+    }
+}
+
+/// What there is to say of the chosen rung on this device, and which others were slower.
+fn verdict(standings: &Standings, rung: usize) -> Rich {
+    let Some(climb) = &standings.climb else { return text().choose_rung() };
+    let why = || {
+        let software = RUNGS[rung].id == "workgroup-tiles" && results().has_software_gpu();
+        if software {
+            Some(text().software_why())
+        } else {
+            content().ladder.rungs[rung].slower.as_ref().map(|why| why.plain())
+        }
+    };
+    let mut words = match (climb.scores.get(&rung), standings.change(rung)) {
+        (Some(Err(fault)), _) => vec![text().rung_failed(name(rung), running::first_line(&fault.to_string()))],
+        (_, Some(Change::Slower(times))) => {
+            [text().slower_here(name(rung), human::ratio(times))].into_iter().chain(why()).collect()
+        }
+        (_, Some(Change::Level)) => [text().level_here(name(rung))].into_iter().chain(why()).collect(),
+        (None, _) if climb.lacks_f16 && Precision::of(RUNGS[rung].source) == Precision::Half => {
+            vec![text().lacks_f16()]
+        }
+        _ => Vec::new(),
+    };
+    if let Some(score) = standings.score(rung) {
+        let [size, smaller] = [climb.size, score.size].map(|size| human::count(size as f64));
+        words.extend((score.size < climb.size).then(|| text().too_slow_for_size(size, smaller)));
+        let single = standings.score(rung.saturating_sub(1)).filter(|_| score.precision == Precision::Half);
+        words.extend(single.map(|single| text().f16_error(error(score.error), error(single.error))));
+    }
+    let is_slower = |&other: &usize| matches!(standings.change(other), Some(Change::Slower(_)));
+    let slower: Vec<String> = (0..RUNGS.len()).filter(is_slower).map(|other| name(other).to_string()).collect();
+    let otherwise = || if slower.is_empty() { text().choose_rung() } else { text().also_slower(slower.join(", ")) };
+    words.into_iter().reduce(Rich::then).unwrap_or_else(otherwise)
+}
+
+pub fn method() -> Note {
+    let body = || {
+        let (ladder, toy) = (&content().ladder, text().toy_note(SIDE.to_string(), CACHE_LINES.to_string()));
+        let records = results()
+            .climb
+            .read_untracked()
+            .is_none()
+            .then(|| [&ladder.cpu, &ladder.gpu].map(|record| record.method.plain()));
+        let own = [text().method_note(SIZES[0].to_string()), text().headline_note(), toy];
+        paragraphs(records.into_iter().flatten().chain(own).collect())
+    };
+    Note { title: text().how(), body: body.into() }
+}
+
+/// The toy product, with its counts.
+fn animation(rung: Memo<usize>, walk: Memo<Walk>, clock: Clock) -> AnyView {
+    let ticks = Memo::new(move |_| (clock.position() as usize).min(walk.read().steps.len()));
+    let tone = move || Tone::of(side_of(rung.get()) == Side::Cpu);
+    let counts = move || {
+        let (walk, ticks) = (walk.read(), ticks.get());
+        let trips = ticks.checked_sub(1).map_or(0, |last| walk.steps[last].trips);
+        [ticks, walk.steps.len(), walk.at_once(), trips].map(|count| count.to_string())
+    };
+    let alternative = Signal::derive(move || {
+        let [done, all, at_once, trips] = counts();
+        text().traffic_alternative(name(rung.get()), done, all, at_once, trips).to_string()
+    });
+    let stats = move || {
+        let [done, all, at_once, trips] = counts();
+        let stats = [
+            (Tone::Neither, trips, text().trips()),
+            (tone(), at_once, text().at_once()),
+            (Tone::Ink, done, text().steps(all)),
+        ];
+        group("stats", stats.map(|(tone, number, label)| stat(tone, Value::from(number).into(), label, None)))
+    };
+    let drawing = diagram("traffic", alternative, None, move |sheet| {
+        traffic::draw(sheet, rung.get(), &walk.read(), ticks.get(), tone())
+    });
+    vec![drawing, live(stats)].into_any()
+}
+
+fn parts(state: State) -> Parts {
+    let (standings, rung) = (Memo::new(|_| Standings::now()), Memo::new(move |_| chosen(state)));
+    let (walk, shows_source) =
+        (Memo::new(move |_| Walk::of(rung.get())), Memo::new(move |_| state.get("view") == "source"));
+    let reel = Memo::new(move |_| {
+        let last = walk.read().steps.len();
+        Reel { first: 0, last, pace: (last as f64 / 24.0).clamp(1.5, 12.0) }
+    });
+    let clock = Clock::new(state, reel);
+    let choose =
+        Callback::new(move |rung: usize| state.set_all(&[("rung", RUNGS[rung].id.into()), (AT, String::new())]));
+    let detail = move || match shows_source.get() {
+        true => live(move || {
+            let rung = rung.get();
+            live(move || listing(text().source_of(name(rung)).to_string(), RUNGS[rung].source))
+        }),
+        false => untrack(|| animation(rung, walk, clock)),
+    };
+    let idea = move || {
+        let name = content().ladder.rungs[rung.get()].name.plain();
+        text().idea_of(name).then(content().ladder.rungs[rung.get()].idea.plain())
+    };
+    let ladders = group("column ladders", Side::BOTH.map(|side| bars(standings, side, Some((choose, rung)), false)));
+
+    let edit = Callback::new(move |()| state.set_all(&[("tab", "own".into()), ("wgsl", String::new())]));
+    let is_shader = Memo::new(move |_| rung.get() >= FIRST_GPU_RUNG);
+    let tools = move || match shows_source.get() {
+        true => is_shader.get().then(|| button(text().edit(), edit)).into_any(),
+        false => untrack(|| clock.controls()),
+    };
+    let sizes = SIZES.map(|size| text().fixed_size(human::count(size as f64)));
+    let controls = vec![
+        running::button(Callback::new(move |()| ladder::start(state.whole("size")))),
+        dropdown(
+            state,
+            "size",
+            text().size(),
+            [text().auto_size()].iter().chain(&sizes).map(Rich::to_string).collect(),
+        ),
+        choice(state, "view", text().view(), vec![("memory", text().memory()), ("source", text().source())]),
+        live(tools),
+    ];
+    let caption = vec![
+        remark("readout", move || verdict(&standings.read(), rung.get())),
+        running::progress(),
+        running::messages(Run::Ladder.into(), None.into()),
+    ];
+    let notes = expect_context::<Notes>();
+    Parts {
+        answer: Signal::derive(move || answer(&standings.read())),
+        drawing: group("stage split", [ladders, group("column idea", [remark("", idea), live(detail)])]),
+        alternative: Signal::derive(move || Side::BOTH.map(|side| standings.read().alternative(side)).join(" ")),
+        caption: caption.into_any(),
+        controls: controls.into_any(),
+        notes: note_button(text().how(), "", method),
+        explain: Callback::new(move |_: Mark| notes.open(method())),
+    }
+}

@@ -1,0 +1,249 @@
+//! The ladder's bars: what this visit measured or, before a run, another machine's record.
+
+use content::{Mark, Record, Rich, Value};
+use estimate::Heat;
+use formats::human;
+use kernels::ladder::{Engine, FIRST_GPU_RUNG, RUNGS, Score};
+use kernels::measure::Precision;
+use leptos::prelude::*;
+
+use super::{name, text};
+use crate::lab::race::ladder::side_of;
+use crate::lab::results::{Climb, Side, results};
+use crate::loaded::content;
+use crate::ui::{Tone, live, rich};
+
+/// The place of the reader's kernel, above the last rung.
+pub const OWN: usize = RUNGS.len();
+const F16: usize = OWN - 1;
+const OUTPUTS: [&str; OWN + 1] = [
+    "cpu-naive-gflops",
+    "loop-order-gflops",
+    "cache-blocks-gflops",
+    "simd-gflops",
+    "all-cores-gflops",
+    "gpu-naive-gflops",
+    "coalesced-gflops",
+    "workgroup-tiles-gflops",
+    "register-tiles-gflops",
+    "f16-gflops",
+    "own-gflops",
+];
+
+/// How a rung compares with the one below.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    Faster(f64),
+    Level,
+    Slower(f64),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Standings {
+    /// None before a run.
+    pub climb: Option<Climb>,
+    pub own: Option<Score>,
+}
+
+fn record(side: Side) -> &'static Record {
+    if side == Side::Cpu { &content().ladder.cpu } else { &content().ladder.gpu }
+}
+
+fn places(side: Side) -> std::ops::Range<usize> {
+    if side == Side::Cpu { 0..FIRST_GPU_RUNG } else { FIRST_GPU_RUNG..OWN }
+}
+
+impl Standings {
+    pub fn now() -> Self {
+        let own = results().attempt.read().as_ref().and_then(|attempt| attempt.outcome.clone().ok());
+        Self { climb: results().climb.get(), own }
+    }
+
+    pub fn score(&self, place: usize) -> Option<&Score> {
+        if place == OWN { self.own.as_ref() } else { self.climb.as_ref()?.scores.get(&place)?.as_ref().ok() }
+    }
+
+    /// FLOP a second.
+    pub fn rate(&self, place: usize) -> Option<f64> {
+        match self.climb {
+            None if place < OWN => record(side_of(place)).gflops[place % FIRST_GPU_RUNG].map(|gflops| 1e9 * gflops),
+            _ => self.score(place).map(Score::rate),
+        }
+    }
+
+    pub fn change(&self, place: usize) -> Option<Change> {
+        let (below, here) = (self.rate(place.checked_sub(1)?)?, self.rate(place)?);
+        match here > below {
+            _ if place == FIRST_GPU_RUNG => None,
+            _ if (Heat { size: 0.0, cpu: 1.0 / below, gpu: 1.0 / here }).is_level() => Some(Change::Level),
+            true => Some(Change::Faster(here / below)),
+            false => Some(Change::Slower(below / here)),
+        }
+    }
+
+    /// A number of this side, marked as what it is. Only a measured one is an output.
+    fn marked(&self, side: Side, words: String, output: (&'static str, f64)) -> Value {
+        match (&self.climb, &record(side).source) {
+            (Some(_), _) => Value::marked(words, Mark::Measured).output(output.0, output.1),
+            (None, Some(source)) => Value::marked(words, Mark::Published(source.clone())),
+            (None, None) => words.into(),
+        }
+    }
+
+    /// A side's fastest f32 rung over its first.
+    pub fn gain(&self, side: Side) -> Option<Value> {
+        let best =
+            places(side).skip(1).filter(|&place| place != F16).filter_map(|place| self.rate(place)).reduce(f64::max)?;
+        let gain = Some(best / self.rate(places(side).start)?).filter(|&gain| gain > 1.0)?;
+        Some(self.marked(side, human::ratio(gain), (["cpu-gain", "gpu-gain"][side as usize], gain)))
+    }
+
+    fn name(&self, place: usize) -> Rich {
+        match (RUNGS.get(place), self.climb.as_ref().filter(|_| self.score(place).is_some())) {
+            (None, _) => text().own(),
+            (Some(rung), Some(climb)) if rung.engine == Engine::AllCores => {
+                text().on_workers(name(place), climb.workers.to_string())
+            }
+            _ => name(place),
+        }
+    }
+
+    /// What must be said beside a bar, or in its place.
+    fn aside(&self, place: usize) -> Option<Rich> {
+        let Some(climb) = &self.climb else {
+            return (place == F16 && self.rate(place).is_none()).then(|| text().unpublished());
+        };
+        let Some(score) = self.score(place) else {
+            let failed = climb.scores.contains_key(&place).then(|| text().failed());
+            return failed.or((place == F16 && climb.lacks_f16).then(|| text().no_f16()));
+        };
+        let error = Value::from(human::percent(score.error))
+            .output(["f16-error", "own-error"][usize::from(place == OWN)], score.error);
+        let error = (score.precision == Precision::Half).then(|| text().with_error(error));
+        let size = (score.size != climb.size).then(|| text().at_size(human::count(score.size as f64)));
+        error.into_iter().chain(size).reduce(Rich::then)
+    }
+
+    fn heading(&self, side: Side) -> (Rich, Rich) {
+        let device = match side {
+            Side::Cpu => text().cpu(),
+            Side::Gpu if self.climb.is_some() && results().has_software_gpu() => text().software_gpu(),
+            Side::Gpu => text().gpu(),
+        };
+        let measured = |climb: &Climb| text().measured_at(human::count(climb.size as f64));
+        (device, self.climb.as_ref().map_or_else(|| record(side).name.plain(), measured))
+    }
+
+    /// The bars of a side in words.
+    pub fn alternative(&self, side: Side) -> String {
+        let (device, origin) = self.heading(side);
+        let describe = |place: usize| {
+            let rate = self.rate(place).map(|rate| Value::from(human::rate(rate)).into());
+            let result =
+                rate.into_iter().chain(self.aside(place)).reduce(Rich::then).unwrap_or_else(|| text().not_run());
+            text().rung_alternative(format!("{device} ({origin})"), self.name(place), result).to_string()
+        };
+        places(side)
+            .chain((side == Side::Gpu && self.own.is_some()).then_some(OWN))
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
+
+/// What pressing a rung does, and which is pressed.
+pub type Chooser = (Callback<usize>, Memo<usize>);
+
+/// One side's bars. The reader's own is there if it has a score, or if it is `awaited`.
+pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, awaited: bool) -> AnyView {
+    let top = move || if side == Side::Gpu { OWN + 1 } else { FIRST_GPU_RUNG };
+    let fastest = Memo::new(move |_| {
+        (places(side).start..top()).filter_map(|place| standings.read().rate(place)).fold(0.0, f64::max)
+    });
+    let row = move |place: usize| {
+        let rate = Memo::new(move |_| standings.read().rate(place));
+        let number = move || {
+            let standings = standings.read();
+            let number = rate.get().map(|rate| Value::from(human::significant(rate / 1e9, 3)));
+            let output = |number: Value| match rate.get().filter(|_| standings.climb.is_some()) {
+                Some(rate) if place < OWN || !awaited => number.output(OUTPUTS[place], rate / 1e9),
+                _ => number,
+            };
+            rich(number.map_or_else(|| text().not_run(), |number| output(number).into()))
+        };
+        let change = move || {
+            let (class, words) = match standings.read().change(place)? {
+                Change::Faster(gain) => ("", text().gain(human::significant(gain, 2))),
+                Change::Level => ("", text().level()),
+                Change::Slower(_) => ("alert", text().loss()),
+            };
+            Some(view! { <span class=class>{rich(words)}</span> })
+        };
+        let words = move || rich(standings.read().name(place));
+        let name = match chooser.filter(|_| place < OWN) {
+            Some((choose, chosen)) => view! {
+                <button aria-pressed=move || (chosen.get() == place).to_string() on:click=move |_| choose.run(place)>{words}</button>
+            }
+            .into_any(),
+            None => view! { <span>{words}</span> }.into_any(),
+        };
+        let width = move || format!("{:.2}%", rate.get().map_or(0.0, |rate| 100.0 * rate / fastest.get()));
+        view! {
+            <li class="rung" class:own=place == OWN hidden=move || place == OWN && !awaited && rate.get().is_none()>
+                {name}
+                <span class="bar-track" class:empty=move || rate.get().is_none()>
+                    <span style:width=width></span>
+                    {move || standings.read().aside(place).map(|words| view! { <small>{rich(words)}</small> })}
+                </span>
+                <b>{number}</b>
+                <small>{change}</small>
+            </li>
+        }
+    };
+    let heading = live(move || {
+        let (device, origin) = standings.read().heading(side);
+        view! { <p class="rungs-title"><b>{rich(device)}</b> <span>{rich(origin)}</span> <span>{rich(text().unit())}</span></p> }.into_any()
+    });
+    let rows = (places(side).start..top()).map(row).collect_view();
+    view! { <div class=format!("rungs {}", Tone::of(side == Side::Cpu).name())>{heading} <ol>{rows}</ol></div> }
+        .into_any()
+}
+
+#[cfg(test)]
+mod tests {
+    use kernels::measure::Timing;
+
+    use super::*;
+
+    fn climbed(seconds: [f64; 10]) -> Standings {
+        let score = |seconds: f64| {
+            Ok(Score {
+                size: 64,
+                timing: Timing::new(vec![seconds]).unwrap(),
+                precision: Precision::Single,
+                error: 0.0,
+            })
+        };
+        Standings {
+            climb: Some(Climb { scores: seconds.map(score).into_iter().enumerate().collect(), ..Climb::default() }),
+            own: None,
+        }
+    }
+
+    #[test]
+    fn the_headline_is_the_best_f32_rung_and_a_loss_is_called_one() {
+        let standings = climbed([8.0, 4.0, 4.1, 1.0, 2.0, 6.0, 3.0, 12.0, 2.0, 0.1]);
+        assert_eq!(
+            Side::BOTH.map(|side| standings.gain(side).unwrap().output),
+            [Some(("cpu-gain", 8.0)), Some(("gpu-gain", 3.0))]
+        );
+        let changes = [0, 1, 2, 4, 5, 7].map(|place| standings.change(place));
+        let (level, slower) = (Some(Change::Level), |times| Some(Change::Slower(times)));
+        assert_eq!(changes, [None, Some(Change::Faster(2.0)), level, slower(2.0), None, slower(4.0)]);
+    }
+
+    #[test]
+    fn outputs_are_named_for_their_rungs() {
+        assert!(RUNGS.iter().zip(OUTPUTS).all(|(rung, output)| output == format!("{}-gflops", rung.id)));
+    }
+}

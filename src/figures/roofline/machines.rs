@@ -1,0 +1,117 @@
+//! The devices of the first scene, published or measured, each with its roof and the jobs under it.
+
+use content::{Device, Kind, Mark, Rich, Value};
+use estimate::roofline::Roof;
+use estimate::{Matchup, Time, Work};
+use formats::human;
+use kernels::Op;
+use kernels::probe::{MOST_BLOCKS, Probe};
+use leptos::prelude::*;
+
+use super::{bandwidth, intensity, text};
+use crate::figures::yours;
+use crate::lab::race::roofs::PLACED;
+use crate::lab::results::{Side, results};
+use crate::ui::{Row, Tone, fact};
+
+/// Each side's outputs: peak, bandwidth, copy, launch and corner.
+const OUTPUTS: [[&str; 5]; 2] = [
+    ["cpu-peak-gflops", "cpu-bandwidth-gb-s", "cpu-copy-gb-s", "cpu-launch-seconds", "cpu-ridge"],
+    ["gpu-peak-gflops", "gpu-bandwidth-gb-s", "gpu-copy-gb-s", "gpu-launch-seconds", "gpu-ridge"],
+];
+
+/// The jobs with their names, by growing intensity.
+pub fn jobs() -> Vec<(Rich, Work)> {
+    let streams = [(Probe::Add, text().add()), (Probe::Sum, text().sum()), (Probe::MatVec, text().matvec())];
+    let stream = |(probe, name): (Probe, Rich)| {
+        (name, Work { flop: MOST_BLOCKS as f64 * probe.flop(), bytes: MOST_BLOCKS as f64 * probe.bytes() })
+    };
+    let placed = |(op, size): (Op, usize)| {
+        let (problem, size) = (op.problem(size), human::count(size as f64));
+        let name = if op == Op::Matmul { text().matmul(size) } else { text().attention(size) };
+        (name, Work { flop: problem.flop(), bytes: problem.bytes() })
+    };
+    streams.map(stream).into_iter().chain(PLACED.map(placed)).collect()
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Machine {
+    pub name: String,
+    pub tone: Tone,
+    /// Measured, or estimated from what is published.
+    pub mark: Mark,
+    pub roof: Roof,
+    /// FLOP a second on each of the [`jobs`].
+    pub rates: Vec<Option<f64>>,
+    /// Its peak, bandwidth, copy rate, delay and corner.
+    figures: [Value; 5],
+}
+
+impl Machine {
+    pub fn published(device: &Device, chips: Matchup) -> Self {
+        let roof = Roof { peak: 1e12 * device.fp32_tflops.value, bandwidth: 1e9 * device.bandwidth_gb_s.value };
+        let rate = |(_, work): (Rich, Work)| Some(work.flop / Time::of(work, device, chips.assumptions).seconds());
+        let link = chips.link.filter(|_| device.kind == Kind::Gpu);
+        Self {
+            name: device.name.clone(),
+            tone: Tone::of(device.kind == Kind::Cpu),
+            mark: Mark::Estimated,
+            roof,
+            rates: jobs().into_iter().map(rate).collect(),
+            figures: [
+                fact(&device.fp32_tflops, "TFLOP/s"),
+                fact(&device.bandwidth_gb_s, "GB/s"),
+                link.map_or_else(|| text().no_copy().into(), |link| fact(&link.gb_s, "GB/s")),
+                fact(device.delay_us(chips.assumptions), "µs"),
+                text().ridge(intensity(roof.ridge())).into(),
+            ],
+        }
+    }
+
+    pub fn measured(side: Side) -> Option<Self> {
+        let roofed = results().roofs.read()[side as usize].clone()?;
+        let (survey, placed) = (&roofed.survey, PLACED.map(|job| roofed.placed.get(&job)));
+        let rates: Vec<_> = survey.readings[1..]
+            .iter()
+            .map(Some)
+            .chain(placed)
+            .map(|reading| reading.map(|reading| reading.rate()))
+            .collect();
+        // On a noisy machine a matmul can outrun the loop of multiply-adds, and then it is the peak.
+        let roof =
+            Roof { peak: rates.iter().flatten().fold(survey.peak(), |a, &b| a.max(b)), bandwidth: survey.bandwidth() };
+        let figures = [
+            (human::rate(roof.peak), roof.peak / 1e9),
+            (bandwidth(roof.bandwidth), roof.bandwidth / 1e9),
+            (bandwidth(survey.copy), survey.copy / 1e9),
+            (human::duration(survey.launch), survey.launch),
+            (text().ridge(intensity(roof.ridge())).to_string(), roof.ridge()),
+        ];
+        let figure = |index: usize| {
+            Value::marked(figures[index].0.clone(), Mark::Measured)
+                .output(OUTPUTS[side as usize][index], figures[index].1)
+        };
+        let (name, tone) = (yours::device(side).name.clone(), Tone::of(side == Side::Cpu));
+        Some(Self { name, tone, mark: Mark::Measured, roof, rates, figures: std::array::from_fn(figure) })
+    }
+
+    pub fn row(&self) -> Row {
+        let cells = [Value::from(&*self.name)].into_iter().chain(self.figures.clone()).map(Rich::from).collect();
+        Row { class: self.tone.name().into(), cells, bar: None }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::figures::matchup;
+
+    #[test]
+    fn jobs_stand_in_order_and_no_estimate_passes_its_roof() {
+        let intensities: Vec<f64> = jobs().iter().map(|(_, work)| human::round(work.intensity(), 2)).collect();
+        assert_eq!(intensities, [0.083, 0.25, 0.49, 5.3, 21.0, 42.0, 85.0, 170.0]);
+        let h100 = Machine::published(matchup::usual().gpu, matchup::usual());
+        assert_eq!(human::round(h100.roof.ridge(), 3), 20.0);
+        assert!(jobs().iter().zip(&h100.rates).all(|((_, work), rate)| rate.unwrap() < h100.roof.at(work.intensity())));
+    }
+}

@@ -1,0 +1,58 @@
+//! `roofline`: which limit does my machine hit?
+
+mod batch;
+mod machines;
+mod roofs;
+
+use content::{Mark, RooflineText};
+use estimate::roofline::Roof;
+use formats::human;
+
+use super::Figure;
+use crate::loaded::content;
+use crate::ui::Tone;
+use crate::ui::chart::{Axis, Dot, Label, Line, Plot, Spacing, Ticks};
+
+pub const FIGURE: Figure = Figure { id: "roofline", scenes: &[roofs::SCENE, batch::SCENE] };
+
+fn text() -> &'static RooflineText {
+    &content().roofline
+}
+
+fn intensity(flop_a_byte: f64) -> String {
+    human::significant(flop_a_byte, if flop_a_byte < 100.0 { 2 } else { 3 })
+}
+
+fn bandwidth(bytes_a_second: f64) -> String {
+    format!("{}/s", human::bytes(bytes_a_second))
+}
+
+fn describe(name: &str, roof: Roof) -> String {
+    text()
+        .roof_alternative(name, human::rate(roof.peak), bandwidth(roof.bandwidth), intensity(roof.ridge()))
+        .to_string()
+}
+
+/// Log axes over these intensities, which hold these rates and leave room for a title above them.
+fn axes(intensities: (f64, f64), rates: impl Iterator<Item = f64>) -> Plot {
+    let (least, most) = rates.fold((f64::MAX, f64::MIN), |(least, most), rate| (least.min(rate), most.max(rate)));
+    let axis =
+        |title: String, range: (f64, f64)| Axis { title, range, spacing: Spacing::Log(10), ticks: Ticks::Numbers };
+    Plot::on(
+        axis(text().intensity_axis().to_string(), intensities),
+        axis(text().rate_axis().to_string(), (least / 2e9, most / 0.5e9)),
+    )
+}
+
+/// A roof right across `plot`. Its ends lie outside, so that only its corner gets a dot.
+fn line(plot: &Plot, roof: Roof, (tone, mark): (Tone, Mark), name: &str) -> Line {
+    let ((first, last), (number, unit)) = (plot.x.range, human::rate_parts(roof.peak));
+    let corners = [first.min(roof.ridge()) / 2.0, roof.ridge(), last.max(roof.ridge()) * 2.0];
+    Line {
+        tone,
+        mark,
+        minor: false,
+        dots: corners.map(|x| Dot { x, y: roof.at(x) / 1e9, spread: None }).into(),
+        label: Label { at: (last, roof.at(last) / 1e9), number, unit: unit.into(), name: name.into(), output: None },
+    }
+}

@@ -1,0 +1,78 @@
+//! Asks for what is not known of the reader's device, and says where the rest came from.
+
+use content::{Mark, Rich, Value};
+use formats::human;
+use leptos::prelude::*;
+
+use super::devices::{TOLD_KEYS, Told, device, fact};
+use super::{Need, chosen, menu, text};
+use crate::figures::{Parts, State, running};
+use crate::lab::race::roofs;
+use crate::lab::results::{Run, Side};
+use crate::loaded::ui;
+use crate::ui::{Note, Unset, field, group, live, note_button, remark, rich};
+
+/// The field for memory or power, with a line on where to find that.
+fn told(side: Side, need: Need) -> AnyView {
+    let (key, label, hint) = match (need, side) {
+        (Need::Power, _) => (1, text().power(), text().power_hint()),
+        (_, Side::Cpu) => (0, text().memory(), text().cpu_memory_hint()),
+        (_, Side::Gpu) => (0, text().memory(), text().gpu_memory_hint()),
+    };
+    let input =
+        Told::state().map(|told| field(told, TOLD_KEYS[side as usize][key], label, Unset::Hint(String::new().into())));
+    group("", [input.into_any(), remark("hint", move || hint.clone())])
+}
+
+/// What stands in for a scene that needs something of the device that `key` names.
+pub fn ask(state: State, (key, side, need): (&'static str, Side, Need)) -> Parts {
+    let question = Signal::derive(move || match (need, device(side).noun()) {
+        (Need::Roof, noun) => text().ask_roof(noun),
+        (Need::Memory, noun) => text().ask_memory(noun),
+        (Need::Power, noun) => text().ask_power(noun),
+    });
+    let (way, why) = match need {
+        Need::Roof => (running::button(Callback::new(|()| roofs::start(false))), text().why_measure()),
+        _ => (told(side, need), text().why_ask()),
+    };
+    Parts {
+        answer: question,
+        drawing: group("stage asked", [remark("", move || why.clone()), way]),
+        alternative: Signal::derive(move || question.get().to_string()),
+        caption: vec![running::progress(), running::messages(Run::Roofs.into(), None.into())].into_any(),
+        controls: menu(state, key, ui().device(), &[]),
+        notes: ().into_any(),
+        explain: Callback::new(drop),
+    }
+}
+
+fn provenance(side: Side) -> Option<Rich> {
+    let (device, measured) = (device(side), |words: String| Value::marked(words, Mark::Measured));
+    let rate = measured(human::rate(1e12 * device.fp32_tflops.known()?));
+    Some(match device.bandwidth_gb_s.known() {
+        Some(gb_s) => text().measured(&*device.name, rate, measured(format!("{}/s", human::bytes(1e9 * gb_s)))),
+        None => text().measured_rate(&*device.name, rate),
+    })
+}
+
+/// For each of the reader's devices in a scene, a line that says that it was measured in a browser.
+pub fn footnote(state: State) -> AnyView {
+    let line = move |(key, side): (&'static str, Side)| {
+        let note = move || Note {
+            title: Value::from(&*device(side).name).into(),
+            body: (move || {
+                let fields = group("fields", [told(side, Need::Memory), told(side, Need::Power)]);
+                vec![remark("", || text().about()), fields]
+            })
+            .into(),
+        };
+        let unchecked =
+            move || (key == "device" && fact(side, Need::Memory).known().is_none()).then(|| text().memory_unknown());
+        let words =
+            move || rich(provenance(side).into_iter().chain(unchecked()).reduce(Rich::then).unwrap_or_default());
+        let button = (key == "device").then(|| note_button(text().tell(), "tell", note));
+        view! { <p class="yours">{words} " " {button}</p> }
+    };
+    let all = Memo::new(move |_| chosen(state).collect::<Vec<_>>());
+    live(move || all.get().into_iter().map(line).collect_view().into_any())
+}

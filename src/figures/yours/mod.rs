@@ -1,0 +1,82 @@
+//! "Your CPU" and "Your GPU": the reader's own hardware as devices in the figures that estimate.
+
+mod ask;
+mod devices;
+
+use content::{Device, Rich, YoursText};
+use formats::keys::Kind;
+use leptos::prelude::*;
+
+pub use ask::{ask, footnote};
+pub use devices::{Told, device};
+
+use super::State;
+use crate::lab::race::roofs;
+use crate::lab::results::{Side, results};
+use crate::loaded::content;
+use crate::ui::{self, Notes};
+
+/// Their ids in links, for each side.
+pub const IDS: [&str; 2] = ["your-cpu", "your-gpu"];
+/// The keys that can name one.
+const KEYS: [&str; 3] = ["device", "cpu", "gpu"];
+
+/// Something that a scene must know of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Its peak, its bandwidth and its delay, which are measured.
+    Roof,
+    /// The size of its memory, which only the reader can say.
+    Memory,
+    /// The power that it draws, likewise.
+    Power,
+}
+
+fn text() -> &'static YoursText {
+    &content().yours
+}
+
+fn side_of(id: &str) -> Option<Side> {
+    Side::BOTH.into_iter().find(|&side| IDS[side as usize] == id && content().hardware.device(id).is_none())
+}
+
+/// The device with this id: one of the content's, or the reader's.
+pub fn find(id: &str) -> &'static Device {
+    let listed = || content().hardware.device(id);
+    side_of(id).map(device).or_else(listed).expect("the content's checks and the keys allow only known chips")
+}
+
+/// The reader's devices that a scene has chosen, each with its key.
+fn chosen(state: State) -> impl Iterator<Item = (&'static str, Side)> {
+    KEYS.into_iter().filter(move |key| state.has(key)).filter_map(move |key| Some((key, side_of(&state.get(key))?)))
+}
+
+/// A key that names a device of the reader's, and the first of `needs` that is not known of it.
+pub fn lacking(state: State, needs: &[Need]) -> Option<(&'static str, Side, Need)> {
+    let unmet = |side: Side| needs.iter().copied().find(|&need| devices::fact(side, need).known().is_none());
+    chosen(state).find_map(|(key, side)| Some((key, side, unmet(side)?)))
+}
+
+/// A menu for a key that names a device. The reader's own are in it once a run has measured them.
+/// The keys `own` describe one device, and so do not carry over to another.
+pub fn menu(state: State, key: &'static str, label: Rich, own: &'static [&'static str]) -> AnyView {
+    let Kind::Choice(ids) = state.key(key).kind else { unreachable!("a device is one of some choices") };
+    let entry = move |id: &String| match side_of(id) {
+        Some(side) if results().best_rates.read()[side as usize].is_some() => {
+            Some((id.clone(), text().entry(&*device(side).name).to_string()))
+        }
+        Some(side) => (state.get(key) == *id).then(|| (id.clone(), device(side).name.clone())),
+        None => Some((id.clone(), find(id).name.clone())),
+    };
+    let (names, notes) =
+        (Memo::new(move |_| ids.iter().filter_map(entry).collect::<Vec<_>>()), expect_context::<Notes>());
+    let choose = move |id: String| {
+        if side_of(&id).is_some_and(|side| results().roofs.read_untracked()[side as usize].is_none()) {
+            // The scene now makes way for the measurement, and a note of its own cannot outlive it.
+            notes.close();
+            roofs::start(false);
+        }
+        state.set_all(&own.iter().map(|&key| (key, String::new())).chain([(key, id)]).collect::<Vec<_>>())
+    };
+    ui::menu(label, names.into(), Signal::derive(move || state.get(key)), Callback::new(choose))
+}

@@ -1,0 +1,68 @@
+//! The roofline's probes on all the CPU's cores.
+
+use kernels::cpu::{Kernel, split_probe};
+use kernels::measure::Resident;
+use kernels::probe::{Pattern, Probe, Rig};
+use kernels::{Fault, Host};
+
+use super::plan::Gather;
+use super::pool::{Pool, Team, hardware_threads};
+use crate::js;
+
+/// In cutting work into short pieces, a byte of memory traffic counts as this many FLOP.
+const FLOP_PER_BYTE: f64 = 4.0;
+
+pub struct CpuRig<'a> {
+    pool: &'a mut Pool,
+    workers: usize,
+    blocks: usize,
+    /// The probe that ran last.
+    probe: Probe,
+}
+
+impl<'a> CpuRig<'a> {
+    pub async fn new(pool: &'a mut Pool) -> Result<Self, Fault> {
+        let workers = pool.grow(hardware_threads()).await?;
+        Ok(Self { pool, workers, blocks: workers, probe: Probe::Add })
+    }
+
+    fn team(&mut self) -> Team<'_> {
+        let work = self.blocks as f64 * self.probe.flop().max(FLOP_PER_BYTE * self.probe.bytes());
+        self.pool.team(split_probe(self.probe, self.blocks, self.workers), Kernel::Simd, work)
+    }
+}
+
+impl Rig for CpuRig<'_> {
+    fn least_blocks(&self) -> usize {
+        self.workers
+    }
+
+    async fn load(&mut self, pattern: &Pattern, blocks: usize, host: &impl Host) -> Result<(), Fault> {
+        self.blocks = blocks;
+        let gather: Gather = &|_, range, mailbox, at| {
+            for (position, piece) in pattern.pieces(range) {
+                js::part(mailbox, at as usize + position, piece.len()).copy_from(piece);
+            }
+        };
+        self.team().load(gather, host).await
+    }
+
+    async fn run(&mut self, probe: Probe, repeats: u32, host: &impl Host) -> Result<(), Fault> {
+        self.probe = probe;
+        // The page's thread works in pieces, and a piece that was repeated by itself would be in cache.
+        let (turns, each) = if self.pool.is_on_page() { (repeats, 1) } else { (1, repeats) };
+        for _ in 0..turns {
+            self.team().run(each, host).await?;
+            host.checkpoint().await?;
+        }
+        Ok(())
+    }
+
+    async fn read(&mut self, start: usize, numbers: &mut [f32], _: &impl Host) -> Result<(), Fault> {
+        self.team().peek(start, numbers).await
+    }
+
+    async fn launch(&mut self, host: &impl Host) -> Result<(), Fault> {
+        self.pool.team(split_probe(self.probe, self.blocks, self.workers), Kernel::Simd, 1.0).run(0, host).await
+    }
+}
