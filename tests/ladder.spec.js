@@ -38,7 +38,7 @@ test("a run measures every rung that the device has, and the reader's kernel joi
   const [cpu, gpu] = [await rates(figure, CPU), await rates(figure, GPU)];
   for (const rate of [...cpu, ...gpu]) expect(rate).toBeGreaterThan(0);
   await figure.expectValues({ "cpu-gain": Math.max(...cpu) / cpu[0], "gpu-gain": Math.max(...gpu) / gpu[0] });
-  await expect(figure.card).toContainText(/Software GPU yours, at size 64.*f16not offered here/);
+  await expect(figure.card).toContainText(/Software GPU\s?yours, at size 64.*f16not offered here/);
   await expect(figure.readout).toHaveText("This browser and GPU do not offer f16.");
   await settled(page);
   expect(await figure.card.evaluate(layoutFaults)).toEqual([]);

@@ -57,6 +57,8 @@ pub enum Order {
     Run { kernel: Kernel, repeats: u32, part: usize, parts: usize },
     /// Copy `count` numbers from position `at` of the job's memory to the mailbox.
     Read { at: usize, count: usize },
+    /// All three in one message: the mailbox brings every input, and takes the whole output back.
+    Whole { kernel: Kernel, inputs: usize, outputs: usize },
 }
 
 enum Thread {
@@ -115,6 +117,7 @@ impl Core {
                 ("run", to_js(&[kernel as usize, repeats as usize, part, parts]))
             }
             Order::Read { at, count } => ("read", to_js(&[at, count])),
+            Order::Whole { kernel, inputs, outputs } => ("whole", to_js(&[kernel as usize, inputs, outputs])),
         };
         match &self.thread {
             Thread::Worker(worker) => {
@@ -133,6 +136,7 @@ impl Core {
                     Order::Write { at, count } => memory(at, count).set(&self.mailbox.subarray(0, count as u32), 0),
                     Order::Run { .. } => _ = js::call(kernels, "run", &numbers)?,
                     Order::Read { at, count } => self.mailbox.set(&memory(at, count), 0),
+                    Order::Whole { .. } => unreachable!("the page's thread works in short pieces"),
                 }
             }
         }

@@ -80,6 +80,32 @@ impl Plan {
         Ok(())
     }
 
+    /// All three steps. A share of up to two mailboxes makes one trip, because once the cores are at work
+    /// the page's thread may wait for milliseconds to answer a message.
+    pub async fn compute(
+        self,
+        core: &mut Core,
+        share: &Share,
+        (gather, scatter): (Gather<'_>, Scatter<'_>),
+        host: &impl Host,
+    ) -> Result<(), Fault> {
+        let (inputs, outputs) = (share.job.input_len(), share.output.count());
+        if core.is_on_page() || inputs.max(outputs) > 2 * self.mailbox {
+            self.send(core, share, gather, host).await?;
+            self.run(core, share, 1, host).await?;
+            return self.fetch(core, share, scatter, host).await;
+        }
+        let (mailbox, mut at) = (core.mailbox(inputs.max(outputs)), 0);
+        for (input, &block) in share.inputs.iter().enumerate() {
+            runs(block, 0..block.count()).for_each(|(range, position)| gather(input, range, mailbox, at + position));
+            at += block.count() as u32;
+        }
+        core.obey(share.job, Order::Whole { kernel: self.kernel, inputs, outputs }).await.map_err(failure)?;
+        let mailbox = core.mailbox(outputs);
+        runs(share.output, 0..outputs).for_each(|(range, position)| scatter(range, mailbox, position));
+        Ok(())
+    }
+
     /// Ranges of positions in `block` that each fit a mailbox.
     fn pieces(self, block: Block) -> impl Iterator<Item = Range<usize>> {
         (0..block.count()).step_by(self.mailbox).map(move |start| start..block.count().min(start + self.mailbox))

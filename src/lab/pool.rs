@@ -104,12 +104,7 @@ impl Team<'_> {
     /// Loads, runs and reads in one go. No core waits for another between the steps.
     pub async fn compute(&mut self, gather: Gather<'_>, scatter: Scatter<'_>, host: &impl Host) -> Result<(), Fault> {
         let plan = self.plan;
-        let all_steps = async |core: &mut Core, share: &Share| {
-            plan.send(core, share, gather, host).await?;
-            plan.run(core, share, 1, host).await?;
-            plan.fetch(core, share, scatter, host).await
-        };
-        self.on_every_core(&all_steps, host).await
+        self.on_every_core(&async |core, share| plan.compute(core, share, (gather, scatter), host).await, host).await
     }
 
     /// Copies outputs from position `start` on, where each core has a run of them and one holds all that are wanted.

@@ -13,11 +13,19 @@ let kernels;
 
 /**
  * @param {number[]} job
- * @param {"write" | "run" | "read"} verb
+ * @param {"write" | "run" | "read" | "whole"} verb
  * @param {number[]} numbers For a copy, where in the job's memory and how many.
  * @param {Float32Array} mailbox
+ * @returns {void}
  */
 function obey(job, verb, numbers, mailbox) {
+  if (verb === "whole") {
+    const [kernel, inputs, outputs] = numbers;
+    obey(job, "write", [0, inputs], mailbox);
+    obey(job, "run", [kernel, 1, 0, 1], mailbox);
+    obey(job, "read", [inputs, outputs], mailbox);
+    return;
+  }
   const address = kernels.prepare(...job) >>> 0;
   if (address === 0) throw new Error("a worker ran out of memory");
   if (verb === "run") return kernels.run(...numbers);

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 use super::SEED;
 use super::referee::Referee;
-use super::turn::{PAINT_MILLISECONDS, connected, load_cpu};
+use super::turn::{connected, load_cpu};
 use super::watchdog::Watchdog;
 use crate::lab::pool::{Pool, Team};
 use crate::lab::results::results;
@@ -20,6 +20,9 @@ use crate::lab::{Lab, lab};
 /// A rung is kept to a size at which one run takes at most this many seconds, on each side. A GPU
 /// cannot pause within a run, and Windows resets one that is busy for two.
 const LONGEST_RUN: [f64; 2] = [4.0, 1.0];
+
+/// The last rung's bar grows for this long, as `ladder.css` has it, and drawing it must not slow the next.
+const GROWTH_MILLISECONDS: u32 = 250;
 
 pub struct Ascent<'a> {
     engine: Engine,
@@ -43,8 +46,7 @@ impl<'a> Ascent<'a> {
 
     /// Its score at `goal`, or at the largest size that it is quick enough for.
     pub async fn climb(&self, goal: usize) -> Result<Score, Fault> {
-        // Drawing the last result must not slow this one.
-        TimeoutFuture::new(PAINT_MILLISECONDS).await;
+        TimeoutFuture::new(GROWTH_MILLISECONDS).await;
         let limit = LONGEST_RUN[usize::from(self.engine == Engine::Shader)];
         self.ascend(&mut *lab().lock().await, goal, limit, true).await?.1.ok_or(Fault::Clock)
     }

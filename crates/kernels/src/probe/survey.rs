@@ -9,7 +9,7 @@ pub const MOST_BLOCKS: usize = 320;
 /// The blocks whose copy is timed: 12.6 MB.
 const COPIED_BLOCKS: usize = 32;
 /// The probe of arithmetic grows until a run lasts this many seconds, so that it fills a large GPU.
-const FULL_RUN: f64 = 0.008;
+const FULL_RUN: f64 = 0.02;
 
 /// A device that can run the probes.
 pub trait Rig {
@@ -36,7 +36,7 @@ pub struct Reading {
     pub flop: f64,
     /// Its inputs and its output, once each.
     pub bytes: f64,
-    /// The median time of a run.
+    /// The time of a run.
     pub seconds: f64,
 }
 
@@ -80,26 +80,30 @@ pub async fn survey(
     let (pattern, least) = (Pattern::default(), rig.least_blocks());
     let [copied, most] = [COPIED_BLOCKS.min(most_blocks), most_blocks].map(|blocks| (blocks / least).max(1) * least);
 
-    let mut blocks = least;
-    let mut readings = loop {
-        rig.load(&pattern, blocks, host).await?;
-        let reading = measure(rig, Probe::Arithmetic, &pattern, blocks, host).await?;
-        if reading.seconds >= FULL_RUN || blocks == most {
-            break vec![reading];
-        }
-        blocks = (blocks * (1.5 * FULL_RUN / reading.seconds).ceil() as usize).min(most);
-    };
-    advance(0.2);
-    let launch = time_each(host, async || rig.launch(host).await).await?;
-    let copy = time_each(host, async || rig.load(&pattern, copied, host).await).await?;
-    rig.run(Probe::Add, 1, host).await?;
-    check(rig, Probe::Add, &pattern, copied, host).await?;
-
     rig.load(&pattern, most, host).await?;
+    let mut readings = Vec::new();
     for &probe in &Probe::ALL[1..] {
         advance(0.2 * (readings.len() + 1) as f64);
         readings.push(measure(rig, probe, &pattern, most, host).await?);
     }
+
+    advance(0.8);
+    let copy = time_each(host, async || rig.load(&pattern, copied, host).await).await?;
+    rig.run(Probe::Add, 1, host).await?;
+    check(rig, Probe::Add, &pattern, copied, host).await?;
+    let launch = time_each(host, async || rig.launch(host).await).await?;
+
+    // The peak comes last, when the device has woken and its clock has risen.
+    let mut blocks = least;
+    let arithmetic = loop {
+        rig.load(&pattern, blocks, host).await?;
+        let reading = measure(rig, Probe::Arithmetic, &pattern, blocks, host).await?;
+        if reading.seconds >= FULL_RUN || blocks == most {
+            break reading;
+        }
+        blocks = (blocks * (1.5 * FULL_RUN / reading.seconds).ceil() as usize).min(most);
+    };
+    readings.insert(0, arithmetic);
     Ok(Survey { launch, copy: (4 * copied * BLOCK) as f64 / copy, readings })
 }
 
@@ -124,7 +128,8 @@ async fn measure(
 ) -> Result<Reading, Fault> {
     rig.run(probe, 1, host).await?;
     check(rig, probe, pattern, blocks, host).await?;
-    let seconds = time(host, async |repeats| rig.run(probe, repeats, host).await).await?.median();
+    // A roof is what the device can do, so the sample that was least disturbed counts.
+    let (seconds, _) = time(host, async |repeats| rig.run(probe, repeats, host).await).await?.spread();
     Ok(Reading { flop: blocks as f64 * probe.flop(), bytes: blocks as f64 * probe.bytes(), seconds })
 }
 
