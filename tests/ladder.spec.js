@@ -38,7 +38,7 @@ test("a run measures every rung that the device has, and the reader's kernel joi
   const [cpu, gpu] = [await rates(figure, CPU), await rates(figure, GPU)];
   for (const rate of [...cpu, ...gpu]) expect(rate).toBeGreaterThan(0);
   await figure.expectValues({ "cpu-gain": Math.max(...cpu) / cpu[0], "gpu-gain": Math.max(...gpu) / gpu[0] });
-  await expect(figure.card).toContainText(/Software GPU\s?yours, at size 64.*f16not offered here/);
+  await expect(figure.card).toContainText(/Software GPU\s?yours, at size 64.*f16\s*not offered here/);
   await expect(figure.readout).toHaveText("This browser and GPU do not offer f16.");
   await settled(page);
   expect(await figure.card.evaluate(layoutFaults)).toEqual([]);
@@ -63,6 +63,8 @@ test("a run measures every rung that the device has, and the reader's kernel joi
   await expect(figure.caption).toContainText(new RegExp(`Line ${line}: .*zero`));
   await expect(figure.card.locator(`.source pre > :nth-child(${line})`)).toHaveAttribute("data-fault", /zero/);
   expect(await violations(page)).toEqual([]);
+  await attempt("k++", "k *= 2u");
+  await expect(figure.caption).toContainText(`Line ${line + 1}: this loop was still going`);
   await attempt("fn main", "fn other");
   await expect(figure.caption).toContainText(/main/);
 });
@@ -78,7 +80,7 @@ test("a kernel from a link waits for Run, and a lost device loses no text", asyn
   await page.evaluate(() => {
     const { createBindGroup } = GPUDevice.prototype;
     GPUDevice.prototype.createBindGroup = function (descriptor) {
-      if (window.devices.length === 1 && descriptor.entries.length === 6) this.destroy();
+      if (window.devices.length === 1 && descriptor.entries.length > 1) this.destroy();
       return createBindGroup.call(this, descriptor);
     };
   });

@@ -147,6 +147,7 @@ crate::table::texts! {
         fault(message)
         wrong_cell(size, row, column, got, expected)
         unwritten_cell(size, row, column)
+        endless(turns, size)
         hung(size, time)
         lost(size)
         other_fault(size, cause)
@@ -154,6 +155,6 @@ crate::table::texts! {
         rules_job(multiple)
         rules_groups()
         rules_bindings()
-        rules_limits()
+        rules_limits(turns, size)
     }
 }

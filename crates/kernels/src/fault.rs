@@ -30,6 +30,9 @@ pub enum Fault {
     /// A shader did not compile.
     #[error("the shader did not compile: {}", .0.first().map_or("", |first| &first.message))]
     Compile(Vec<Diagnostic>),
+    /// A shader's loop, which starts at this line, seems never to end.
+    #[error("the loop at line {0} does not end")]
+    Endless(usize),
     /// A kernel ran for this many seconds, and was given up on.
     #[error("it had not ended after {0} s")]
     Hung(f64),

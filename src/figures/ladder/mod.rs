@@ -11,7 +11,7 @@ use formats::human;
 use formats::keys::Key;
 use kernels::ladder::RUNGS;
 
-use super::{Figure, State};
+use super::{Figure, State, lineup};
 use crate::loaded::content;
 
 pub const FIGURE: Figure = Figure { id: "ladder", scenes: &[rungs::SCENE, own::SCENE] };
@@ -38,5 +38,5 @@ fn name(rung: usize) -> Rich {
 
 /// A share of an output, which may be too small for a percentage.
 fn error(share: f64) -> Rich {
-    if share > 0.0 { text().one_in(human::brief(human::round(1.0 / share, 2))) } else { text().exact() }
+    if share > 0.0 { text().one_in(lineup::quantity(human::round(1.0 / share, 2))) } else { text().exact() }
 }

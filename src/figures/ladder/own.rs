@@ -5,6 +5,7 @@ use std::time::Duration;
 use content::{Mark, Rich, Value};
 use formats::human;
 use kernels::Fault;
+use kernels::gpu::MOST_TURNS;
 use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES};
 use leptos::prelude::*;
 
@@ -50,6 +51,10 @@ fn answer(attempt: Option<&Attempt>, standings: &Standings) -> Rich {
     }
 }
 
+fn endless() -> Rich {
+    text().endless(human::count(MOST_TURNS as f64), SIZES[0].to_string())
+}
+
 /// What went wrong, in as many messages as there are faults.
 fn faults(&Attempt { size, ref outcome, .. }: &Attempt) -> Vec<Rich> {
     let at = human::count(size as f64);
@@ -69,6 +74,7 @@ fn faults(&Attempt { size, ref outcome, .. }: &Attempt) -> Vec<Rich> {
                 false => text().unwritten_cell(at, row, column),
             }
         }
+        Err(Fault::Endless(line)) => text().fault_at(line.to_string(), endless()),
         &Err(Fault::Hung(seconds)) => text().hung(at, human::duration(seconds)),
         Err(Fault::Lost { .. }) => text().lost(at),
         Err(fault) => text().other_fault(at, running::first_line(&fault.to_string())),
@@ -118,7 +124,7 @@ fn rules() -> Note {
             text().rules_job(SIZES[0].to_string()),
             text().rules_groups(),
             text().rules_bindings(),
-            text().rules_limits(),
+            text().rules_limits(human::count(MOST_TURNS as f64), SIZES[0].to_string()),
         ])
     };
     Note { title: text().rules(), body: body.into() }
@@ -147,7 +153,10 @@ fn parts(state: State) -> Parts {
     };
     let at_lines = Memo::new(move |_| match &*attempt.read() {
         Some(Attempt { source: tried, outcome: Err(Fault::Compile(found)), .. }) if *tried == *source.read() => {
-            found.iter().filter_map(|found| Some((found.line?, running::first_line(&found.message).into()))).collect()
+            found.iter().filter_map(|found| Some((found.line?, found.message.clone()))).collect()
+        }
+        Some(Attempt { source: tried, outcome: Err(Fault::Endless(line)), .. }) if *tried == *source.read() => {
+            vec![(*line, endless().to_string())]
         }
         _ => Faults::new(),
     });

@@ -74,7 +74,7 @@ impl Standings {
     pub fn change(&self, place: usize) -> Option<Change> {
         let (below, here) = (self.rate(place.checked_sub(1)?)?, self.rate(place)?);
         match here > below {
-            _ if place == FIRST_GPU_RUNG => None,
+            _ if place == FIRST_GPU_RUNG || place == OWN => None,
             _ if (Heat { size: 0.0, cpu: 1.0 / below, gpu: 1.0 / here }).is_level() => Some(Change::Level),
             true => Some(Change::Faster(here / below)),
             false => Some(Change::Slower(below / here)),
@@ -187,13 +187,23 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, aw
             .into_any(),
             None => view! { <span>{words}</span> }.into_any(),
         };
+        // Beside the name if there is a bar, and else in the bar's place.
+        let aside = move |barred: bool| {
+            move || {
+                standings
+                    .read()
+                    .aside(place)
+                    .filter(|_| rate.get().is_some() == barred)
+                    .map(|words| view! { <small>{rich(words)}</small> })
+            }
+        };
         let width = move || format!("{:.2}%", rate.get().map_or(0.0, |rate| 100.0 * rate / fastest.get()));
         view! {
             <li class="rung" class:own=place == OWN hidden=move || place == OWN && !awaited && rate.get().is_none()>
-                {name}
+                <span>{name} " " {aside(true)}</span>
                 <span class="bar-track" class:empty=move || rate.get().is_none()>
                     <span style:width=width></span>
-                    {move || standings.read().aside(place).map(|words| view! { <small>{rich(words)}</small> })}
+                    {aside(false)}
                 </span>
                 <b>{number}</b>
                 <small>{change}</small>

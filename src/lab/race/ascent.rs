@@ -44,6 +44,12 @@ impl<'a> Ascent<'a> {
         Ok(self.ascend(&mut *lab().lock().await, goal, limit, false).await?.0)
     }
 
+    /// Checks a shader on the smallest size, once it has shown that its loops end.
+    pub async fn vet(&self) -> Result<(), Fault> {
+        connected(&*lab().lock().await)?.rehearse(self.source, SIZES[0], &Watchdog::new(self.referee)).await?;
+        self.reach(SIZES[0], 0.0).await.map(drop)
+    }
+
     /// Its score at `goal`, or at the largest size that it is quick enough for.
     pub async fn climb(&self, goal: usize) -> Result<Score, Fault> {
         TimeoutFuture::new(GROWTH_MILLISECONDS).await;

@@ -58,8 +58,8 @@ async fn attempt(runner: &mut Runner, source: &str, goal: Option<usize>) -> Resu
     let ascent = Ascent::new(Engine::Shader, source, &runner.referee);
     let outcome = match goal {
         Some(goal) => ascent.climb(goal).await,
-        None => match ascent.reach(SIZES[0], 0.0).await {
-            Ok(_) => return Ok(true),
+        None => match ascent.vet().await {
+            Ok(()) => return Ok(true),
             Err(fault) => Err(fault),
         },
     };

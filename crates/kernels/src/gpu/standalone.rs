@@ -9,10 +9,11 @@
 
 use wgpu::{BufferBindingType, BufferUsages};
 
+use super::loop_guard::guarded;
 use super::program::DISPATCHES_PER_SUBMIT;
 use super::{Buffer, Gpu, buffer};
 use crate::measure::{Case, Precision, Resident};
-use crate::{Diagnostic, Fault, Host, Problem};
+use crate::{Diagnostic, Fault, Host, Op, Problem};
 
 /// Added after the text, so that its lines keep their numbers. The compiler then works `TILE` out, however it is written.
 const REPORT_TILE: &str = "
@@ -30,8 +31,14 @@ pub struct Standalone<'a> {
     pub precision: Precision,
 }
 
+/// A compiler's message on one line, without the picture of the source that Firefox's draws.
+fn plain(message: &str) -> String {
+    let lines = message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.contains(['┌', '│', '·']));
+    lines.collect::<Vec<_>>().join(" ").trim_start_matches("Shader '' parsing error: ").into()
+}
+
 fn refusal(message: impl ToString) -> Fault {
-    Fault::Compile(vec![Diagnostic { line: None, message: message.to_string().trim().into() }])
+    Fault::Compile(vec![Diagnostic { line: None, message: plain(&message.to_string()) }])
 }
 
 impl Gpu {
@@ -46,7 +53,7 @@ impl Gpu {
             count: None,
         };
         let entries: Vec<_> =
-            (0..).zip([BufferBindingType::Uniform, input, input, output, input, input]).map(entry).collect();
+            (0..).zip([BufferBindingType::Uniform, input, input, output, input, input, output]).map(entry).collect();
         let layout =
             self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
         let groups = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&layout)], ..Default::default() };
@@ -64,6 +71,23 @@ impl Gpu {
             return Err(refusal(format!("TILE is {tile}, and must be from 1 to {MOST_TILE}")));
         }
         Ok(Standalone { gpu: self, layout, pipeline, tile, precision: Precision::of(source) })
+    }
+
+    /// Runs one workgroup of `source` on a product of this `size`, with every loop cut short, and refuses it if one had to be.
+    pub async fn rehearse(&self, source: &str, size: usize, host: &impl Host) -> Result<(), Fault> {
+        let kernel = match self.compile(&guarded(source), host).await {
+            // The text itself will give the better message.
+            Err(Fault::Compile(_)) => return Ok(()),
+            other => other?,
+        };
+        let (case, mut bits) = (&mut Case::new(Op::Matmul.problem(size), 1, host).await?, [0.0]);
+        let mut loaded = Squared { groups_a_side: 1, ..kernel.load(case, host).await? };
+        loaded.run(1, host).await?;
+        self.download(&loaded.buffers[5], &mut bits, host).await?;
+        match bits[0].to_bits() {
+            0 => Ok(()),
+            line => Err(Fault::Endless(line as usize)),
+        }
     }
 
     async fn build(
@@ -89,7 +113,7 @@ impl Gpu {
             .filter(|message| message.message_type == wgpu::CompilationMessageType::Error)
             .map(|message| Diagnostic {
                 line: message.location.map(|place| place.line_number as usize).filter(|&line| line > 0),
-                message: message.message.trim().into(),
+                message: plain(&message.message),
             })
             .collect();
         Err(if diagnostics.is_empty() { refusal(error) } else { Fault::Compile(diagnostics) })
@@ -125,8 +149,8 @@ impl Gpu {
 /// A compiled text with the inputs of one square product.
 pub struct Squared<'a> {
     kernel: &'a Standalone<'a>,
-    /// Those of bindings 1 to 5.
-    buffers: [Buffer; 5],
+    /// Those of bindings 1 to 5, and that of the loop guard.
+    buffers: [Buffer; 6],
     bindings: wgpu::BindGroup,
     groups_a_side: u32,
 }
@@ -140,7 +164,14 @@ impl Standalone<'_> {
             _ => return Err(Fault::Shape("a standalone kernel multiplies square matrices of an even side".into())),
         };
         let half = if self.precision == Precision::Half { len / 2 } else { 1 };
-        let buffers = [gpu.buffer(len)?, gpu.buffer(len)?, gpu.buffer(len)?, gpu.buffer(half)?, gpu.buffer(half)?];
+        let buffers = [
+            gpu.buffer(len)?,
+            gpu.buffer(len)?,
+            gpu.buffer(len)?,
+            gpu.buffer(half)?,
+            gpu.buffer(half)?,
+            gpu.buffer(1)?,
+        ];
         case.output.fill(f32::NAN);
         for (buffer, numbers) in buffers.iter().zip(case.inputs.iter().chain([&case.output])) {
             gpu.upload(buffer, numbers, host).await?;
@@ -154,8 +185,8 @@ impl Standalone<'_> {
         }
         let side = buffer::create(&gpu.device, 16, BufferUsages::UNIFORM | BufferUsages::COPY_DST);
         gpu.queue.write_buffer(&side, 0, &n.to_le_bytes());
-        let [a, b, c, a16, b16] = buffers.each_ref().map(|buffer| &buffer.raw);
-        let bindings = gpu.bind(&self.layout, [(0, &side), (1, a), (2, b), (3, c), (4, a16), (5, b16)]);
+        let [a, b, c, a16, b16, guard] = buffers.each_ref().map(|buffer| &buffer.raw);
+        let bindings = gpu.bind(&self.layout, [(0, &side), (1, a), (2, b), (3, c), (4, a16), (5, b16), (6, guard)]);
         Ok(Squared { kernel: self, buffers, bindings, groups_a_side: n.div_ceil(self.tile) })
     }
 }

@@ -57,7 +57,7 @@ fn a_text_that_cannot_run_says_why_and_leaves_the_device_working() {
     };
     let line = COALESCED.lines().position(|line| line.contains("var sum")).map(|index| index + 1);
     let [Diagnostic { line: found, message }] = &faults(&edited("sum = 0.0", "sum = zero"))[..] else { panic!() };
-    assert!(*found == line && message.contains("zero"));
+    assert!(*found == line && message == "no definition in scope for identifier: `zero`", "{message}");
     assert!(faults(&edited("TILE", "SIDE"))[0].message.contains("const TILE"));
     assert!(faults(&edited("fn main", "fn other"))[0].message.contains("main"));
     assert!(faults(&edited("(TILE, TILE)", "(16, 16)").replace("= 16u", "= 0u"))[0].message.contains("TILE is 0"));
@@ -66,4 +66,18 @@ fn a_text_that_cannot_run_says_why_and_leaves_the_device_working() {
         run(&gpu, &edited("= 16u;", "= 2u * 4u; // enable f16"), 64)
             .is_ok_and(|score| score.precision == Precision::Single)
     );
+}
+
+#[test]
+fn an_endless_loop_is_found_without_being_run_and_no_rung_has_one() {
+    let (gpu, host) = (open_gpu(), NativeHost::default());
+    let rehearse = |source: &str| block_on(gpu.rehearse(source, 64, &host));
+    for rung in &RUNGS[FIRST_GPU_RUNG..] {
+        assert_eq!(rehearse(rung.source), Ok(()));
+        // The last three have barriers in this loop, which the guard must leave legal.
+        let (step, source) = (if rung.source.contains("start +=") { "start += " } else { "k++" }, rung.source);
+        let line = source.lines().position(|line| line.contains(step)).unwrap() + 1;
+        let endless = source.replace(step, if step == "k++" { "k *= 2u" } else { "start *= " });
+        assert_eq!(rehearse(&endless), Err(Fault::Endless(line)), "{}", rung.id);
+    }
 }

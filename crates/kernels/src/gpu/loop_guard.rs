@@ -1,0 +1,49 @@
+//! Rewrites WGSL so that every loop ends. A GPU cannot be interrupted, and an endless loop can freeze the whole screen.
+
+/// A loop that turns more often than this, on the smallest product, is taken to be endless.
+pub const MOST_TURNS: usize = 8192;
+
+/// `source` with a count in each loop. One that passes [`MOST_TURNS`] breaks, and leaves its line at binding 6.
+pub fn guarded(source: &str) -> String {
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let (mut out, mut rest, mut line, mut comments, mut opening) = (String::new(), source, 1, 0, None);
+    while let Some(first) = rest.chars().next() {
+        let len = match rest.get(..2) {
+            Some("/*" | "*/") => 2,
+            Some("//") if comments == 0 => rest.find('\n').unwrap_or(rest.len()),
+            _ if is_word(first) => rest.find(|letter| !is_word(letter)).unwrap_or(rest.len()),
+            _ => first.len_utf8(),
+        };
+        let (token, mut after) = (&rest[..len], String::new());
+        match token {
+            "\n" => line += 1,
+            "/*" => comments += 1,
+            "*/" if comments > 0 => comments -= 1,
+            "for" | "while" | "loop" if comments == 0 => {
+                // Each has a count of its own, which is the same in every thread wherever the loop is, as a barrier needs.
+                let count = format!("guarded_turns_{}", rest.len());
+                out += &format!("var {count} = 0u; ");
+                opening = Some(format!(" {count}++; if {count} > {MOST_TURNS}u {{ guarded_line = {line}u; break; }}"));
+            }
+            "{" if comments == 0 => after = opening.take().unwrap_or_default(),
+            _ => (),
+        }
+        out.extend([token, &after]);
+        rest = &rest[len..];
+    }
+    out + "\n@group(0) @binding(6) var<storage, read_write> guarded_line: u32;"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_real_loops_are_counted() {
+        let source = "// for\n/* while /* loop */ { */ let format = 1;\nwhile x /* { */ { é(); }";
+        let guarded = guarded(source);
+        assert_eq!(guarded.matches("var guarded_turns").count(), 1);
+        assert!(guarded.starts_with(&source[..source.rfind("while").unwrap()]));
+        assert!(guarded.contains("/* { */ { guarded_turns_") && guarded.contains("guarded_line = 3u; break; } é(); }"));
+    }
+}
