@@ -65,6 +65,8 @@ test("a run measures every rung that the device has, and the reader's kernel joi
   expect(await violations(page)).toEqual([]);
   await attempt("k++", "k *= 2u");
   await expect(figure.caption).toContainText(`Line ${line + 1}: this loop was still going`);
+  await attempt("@group", "enable f16; @group");
+  await expect(figure.answer).toContainText("needs f16");
   await attempt("fn main", "fn other");
   await expect(figure.caption).toContainText(/main/);
 });
@@ -93,10 +95,12 @@ test("a kernel from a link waits for Run, and a lost device loses no text", asyn
 
 test("every edit is kept, through other texts, other links and a reload", async ({ page, open }) => {
   const figure = await open("#embed/ladder?tab=own");
+  const draft = (number) => figure.card.getByRole("combobox").selectOption(String(number - 1));
   await editor(figure).press("Control+Home");
   await editor(figure).pressSequentially("// first\n");
   await expect(editor(figure)).toHaveValue(`// first\n${COALESCED}`);
   await figure.choose("Text in the editor", "Rung: Naive");
+  await editor(figure).press("Control+z");
   await expect(editor(figure)).toHaveValue(shader("naive"));
   await editor(figure).fill("");
   await expect(editor(figure)).toHaveValue("");
@@ -105,12 +109,18 @@ test("every edit is kept, through other texts, other links and a reload", async 
   await page.reload();
   await expect(editor(figure)).toHaveValue(" second ");
   await open("#embed/ladder?tab=own&wgsl=third");
-  await figure.choose("Text in the editor", "Your draft 1");
+  await draft(1);
   await expect(editor(figure)).toHaveValue(`// first\n${COALESCED}`);
-  for (const [draft, text] of [[2, " second "], [3, "third"]]) {
-    await figure.choose("Text in the editor", `Your draft ${draft}`);
+  for (const [number, text] of [[2, " second "], [3, "third"]]) {
+    await draft(number);
     await expect(editor(figure)).toHaveValue(text);
   }
+  await draft(1);
+  await editor(figure).fill("  x");
+  await editor(figure).pressSequentially("\ny");
+  await expect(editor(figure)).toHaveValue("  x\n  y");
+  await draft(1);
+  await expect(editor(figure)).toHaveValue(`// first\n${COALESCED}`);
 });
 
 test("a rung with a wrong result gets no speed, and does not hold up the rest", async ({ page, open }) => {

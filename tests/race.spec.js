@@ -93,7 +93,7 @@ test("Stop keeps the finished points, and the next run works", async ({ page, vi
   await race.firstPoints();
   await race.stopButton.click();
   await race.finished();
-  await expect(race.messages).toHaveText("Stopped. The finished points stay.");
+  await expect(race.messages).toHaveText("Stopped. What was finished stays.");
   expect((await race.table()).length).toBeLessThan(13);
   await expect.poll(() => page.workers().length).toBe(0);
   await race.expectToWork();

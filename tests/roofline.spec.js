@@ -48,7 +48,7 @@ test("a run finds both roofs with every job under them, and the other figures th
     await roofs.expectValues({ [`${side}-ridge`]: found[`${side}-peak-gflops`] / found[`${side}-bandwidth-gb-s`] });
   }
   const words = await roofs.card.locator("figure").getAttribute("aria-label");
-  for (const job of ["vector add", "sum", "vector", "matmul 32", "matmul 128", "attention 168"]) {
+  for (const job of ["vector add", "sum", "vector", "matmul n=32", "matmul n=128", "attention n=168"]) {
     expect(words).toMatch(new RegExp(`${job}: [\\d.]+ FLOP a byte. Your CPU: [^:]+ of its roof. Your GPU`));
   }
   expect(words).toContain("H100 has a peak");
@@ -57,19 +57,24 @@ test("a run finds both roofs with every job under them, and the other figures th
 
   const loading = await go(page, "loading?model=gpt2-small");
   await loading.choose("Device", "Your CPU, measured in a browser");
-  await expect(loading.answer).toHaveText("How much memory has the CPU in your browser?");
+  await expect(loading.answer).toHaveText("How much memory does the CPU in your browser have?");
   await expect(loading.card.locator("output[data-value]")).toHaveCount(0);
   expect(await violations(page)).toEqual([]);
   await loading.type("Memory, GiB", "lots");
   await expect(loading.card.locator(".notice")).toContainText("“lots” is not a number");
-  await loading.type("Memory, GiB", "16");
+  await loading.type("Memory, GiB", "16 GB");
   await loading.expectValues({ "pass-seconds": (await loading.value("weight-bytes")) / (1e9 * found["cpu-bandwidth-gb-s"]) }, 0.02);
   await expect(loading.caption).toContainText("Your CPU was measured in a browser");
+  await expect(page.getByRole("combobox", { name: "Device" })).toBeFocused();
+  await page.keyboard.press("ArrowDown");
+  await expect(loading.answer).toContainText("software GPU have?");
+  await loading.type("Memory, GiB", "8GiB");
+  await loading.expectValues({ "load-seconds": (await loading.value("weight-bytes")) / (1e9 * Math.min(7, found["gpu-copy-gb-s"])) }, 0.01);
 
   const training = await go(page, "benchmark?device=your-gpu&utilisation=1");
   await training.expectValues({ "wall-seconds": (await training.value("training-flop")) / (1e9 * found["gpu-peak-gflops"]) }, 0.01);
-  await expect(training.card.locator("tr.chosen")).toContainText(/Your GPU \(software\).*not known/);
-  await expect(training.caption).toContainText("Its memory size is not known");
+  await expect(training.card.locator("tr.chosen")).toContainText(/Your GPU.*not known/);
+  await expect(training.caption).toContainText("It is your CPU imitating a GPU");
   await expect((await go(page, "economics?device=your-cpu")).answer).toContainText("How much power");
   for (const link of ["benchmark?tab=inference&device=your-gpu", "benchmark?tab=memory&device=your-cpu", "loading?tab=token&device=your-gpu", "roofline?tab=batch&device=your-cpu", "matmul?tab=scale&cpu=your-cpu&gpu=your-gpu", "attention?tab=length&gpu=your-gpu", "flops?cpu=your-cpu"]) {
     const figure = await go(page, link);

@@ -88,6 +88,8 @@ pub enum Run {
 pub struct Climb {
     /// The side of the product. A rung that is too slow for it has its score at a smaller one.
     pub size: usize,
+    /// The devices that have taken part.
+    pub sides: Vec<Side>,
     /// The workers of the rung with all cores.
     pub workers: usize,
     pub lacks_f16: bool,
@@ -177,7 +179,7 @@ pub struct Results {
     pub attempt: ArcRwSignal<Option<Attempt>>,
     /// For each side.
     pub roofs: ArcRwSignal<[Option<Roofed>; 2]>,
-    /// For each side, the most f32 FLOP a second that any run has measured.
+    /// For each side, the most f32 FLOP a second that any matmul or attention has reached.
     pub best_rates: ArcRwSignal<[Option<f64>; 2]>,
 }
 

@@ -101,16 +101,17 @@ fn gated(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: b
     let lack = Memo::new(move |_| yours::lacking(state, scene.needs));
     // The control that had the focus goes with the rest, and the keyboard must not be left nowhere.
     let refocus = move || {
-        let (card, wanted) =
-            (element(figure.id)?, [".asked :is(input, button)", "select:has([value^=your-])", ".scene button"]);
+        let (card, wanted) = (element(figure.id)?, ["select:has([value^=your-])", ".scene button"]);
         let next = wanted.into_iter().find_map(|selector| card.query_selector(selector).ok()?)?;
         next.unchecked_into::<web_sys::HtmlElement>().focus().ok()
     };
     live(move || {
         let lack = lack.get();
-        if element(figure.id)
-            .is_some_and(|card| card.query_selector(".scene :focus").is_ok_and(|found| found.is_some()))
-        {
+        // A field that is being left with Tab no longer has the focus when it reports its value.
+        let in_use = |card: web_sys::Element| {
+            card.query_selector(".scene :focus, .asked.typed").is_ok_and(|found| found.is_some())
+        };
+        if element(figure.id).is_some_and(in_use) {
             request_animation_frame(move || _ = refocus());
         }
         live(move || untrack(|| body(state, figure, scene, tabbed, lack.map(|lack| yours::ask(state, lack)))))

@@ -1,6 +1,11 @@
 //! Source code with numbered lines: to read, or to edit with the compiler's faults at their lines.
 
+use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
+use web_sys::HtmlTextAreaElement;
+
+use super::afresh;
+use crate::js;
 
 /// A line's number, from 1, and what is wrong there.
 pub type Faults = Vec<(usize, String)>;
@@ -17,8 +22,29 @@ fn lines(source: &str, faults: &Faults) -> AnyView {
 /// `source` in a box that scrolls.
 pub fn listing(label: String, source: &str) -> AnyView {
     let lines = lines(source.trim_end(), &Faults::new());
-    view! { <div class="source"><div tabindex="0" role="group" aria-label=label><pre>{lines}</pre></div></div> }
+    view! { <div class="source wrapped"><div tabindex="0" role="group" aria-label=label><pre>{lines}</pre></div></div> }
         .into_any()
+}
+
+/// Enter keeps the line's indent, and Escape leaves the editor. Tab is left to move the focus.
+fn press(event: &KeyboardEvent) -> Option<()> {
+    let area: HtmlTextAreaElement = event_target(event);
+    match event.key().as_str() {
+        "Escape" => area.blur().ok(),
+        "Enter" if !event.is_composing() => {
+            let before: Vec<u16> = area.value().encode_utf16().take(area.selection_start().ok()?? as usize).collect();
+            let indent: String = String::from_utf16_lossy(&before)
+                .rsplit('\n')
+                .next()?
+                .chars()
+                .take_while(|c| c.is_whitespace())
+                .collect();
+            // Nothing else inserts text in a way that can be undone.
+            let command = ["insertText".into(), false.into(), format!("\n{indent}").into()];
+            js::call(&document(), "execCommand", &command).ok()?.is_truthy().then(|| event.prevent_default())
+        }
+        _ => None,
+    }
 }
 
 /// An editor. The letters that show are a listing's, under a text area whose own are unseen.
@@ -30,20 +56,40 @@ pub fn editor(label: String, source: Signal<String>, faults: Signal<Faults>, edi
         sheet.set_scroll_top((share * f64::from(sheet.scroll_height())) as i32 - sheet.client_height() / 2);
         Some(())
     });
+    // Undoing in another text than the one that was typed in would garble it, so each gets an element of its own.
+    let (typed, replaced) = (StoredValue::new(false), Trigger::new());
+    let follow = move |_: &(), _: Option<&()>, _| {
+        if !std::mem::take(&mut *typed.write_value()) {
+            replaced.notify();
+        }
+    };
+    Effect::watch(move || source.track(), follow, false);
+    let (label, report) = (StoredValue::new(label), move |event: Event| {
+        let text = event_target_value(&event);
+        typed.set_value(text != *source.read_untracked());
+        edit.run(text);
+    });
+    let area = move || {
+        view! {
+            <textarea
+                aria-label=label.get_value()
+                aria-invalid=move || (!faults.read().is_empty()).to_string()
+                wrap="off"
+                spellcheck="false"
+                autocapitalize="off"
+                autocomplete="off"
+                prop:value=source.get_untracked()
+                on:input=report
+                on:keydown=|event| _ = press(&event)
+            ></textarea>
+        }
+        .into_any()
+    };
     view! {
         <div class="source">
             <div node_ref=sheet>
                 <pre aria-hidden="true">{move || lines(&source.read(), &faults.read())}</pre>
-                <textarea
-                    aria-label=label
-                    aria-invalid=move || (!faults.read().is_empty()).to_string()
-                    wrap="off"
-                    spellcheck="false"
-                    autocapitalize="off"
-                    autocomplete="off"
-                    prop:value=source
-                    on:input=move |event| edit.run(event_target_value(&event))
-                ></textarea>
+                {afresh(replaced, area)}
             </div>
         </div>
     }

@@ -109,6 +109,8 @@ pub struct Own {
     pub noun: String,
     /// Its delay to start, in microseconds.
     pub delay_us: Fact,
+    /// The way from the page into its memory.
+    pub copy: Link,
 }
 
 impl Device {
@@ -125,7 +127,7 @@ impl Device {
 }
 
 /// A connection between memories, or a drive.
-#[derive(Debug, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(deny_unknown_fields)]
 pub struct Link {
     /// Its name in the content.

@@ -45,6 +45,7 @@ crate::table::texts! {
         memory_answer(batch, device, share)
         arithmetic_answer(batch, device, share)
         batch_caption(total, each)
+        lone_caption(total)
         reaches_ridge(batch)
         never_reaches(most)
         too_large(bytes, needed, device)
@@ -54,6 +55,7 @@ crate::table::texts! {
         batch_row(rate, tokens)
         batch_alternative(batch, model, intensity, rate)
         batch_note(flop, bytes, context, peak, bandwidth)
+        half_peak(name)
         bound_note(likely, low, high)
     }
 }

@@ -14,7 +14,10 @@ crate::table::texts! {
         typed(value)
         unknown()
 
-        measured(name, rate, bandwidth)
+        measured(name, rate, bandwidth, delay)
+        best_kernel(rate)
+        is_software()
+        copy()
         measured_rate(name, rate)
         memory_unknown()
         tell()

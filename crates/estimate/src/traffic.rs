@@ -49,6 +49,10 @@ enum Keeps {
     Block,
 }
 
+/// The places of the two rungs that differ in more than their order.
+const ALL_CORES: usize = 4;
+const F16: usize = 9;
+
 const ROWS: usize = 0;
 const TERMS: usize = 1;
 const COLS: usize = 2;
@@ -93,7 +97,7 @@ impl Walk {
             ([SIDE, 4, SIDE], [SIDE, 1, SIDE], dot, Keeps::Block),
             (whole, [SIDE, 1, SIDE], dot, Keeps::Block),
         ][rung];
-        let line = if rung == 9 { 8 } else { 4 };
+        let line = if rung == F16 { 8 } else { 4 };
         let lines_of = |wanted: [Cells; 2]| {
             let all = (0..SIDE * SIDE).step_by(line).map(|first| ((1 << line) - 1) << first);
             let both = [0, 1].into_iter().flat_map(|matrix| all.clone().map(move |cells: Cells| (matrix, cells)));
@@ -111,7 +115,8 @@ impl Walk {
                 for wanted in lines_of(if matches!(keeps, Keeps::Block) { inputs(&block) } else { step.read }) {
                     if !kept.contains(&wanted) {
                         step.fetched[wanted.0] |= wanted.1;
-                        trips += 1;
+                        // Two cores take half of the columns each, and both need every line of A.
+                        trips += if rung == ALL_CORES && wanted.0 == 0 { 2 } else { 1 };
                     }
                     kept.retain(|&other| other != wanted);
                     kept.push(wanted);
@@ -145,7 +150,7 @@ mod tests {
             assert!(walk.steps.iter().all(|step| [0, 1].iter().all(|&m| step.read[m] & !step.held[m] == 0)));
         }
         let costs: Vec<_> = walks.map(|walk| (walk.steps.last().unwrap().trips, walk.at_once())).collect();
-        let cpu = [(640, 1), (144, 1), (48, 1), (48, 4), (32, 8)];
+        let cpu = [(640, 1), (144, 1), (48, 1), (48, 4), (48, 8)];
         assert_eq!(costs, [cpu, [(640, 4), (256, 4), (64, 4), (32, 64), (16, 64)]].concat());
     }
 }

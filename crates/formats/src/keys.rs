@@ -25,6 +25,8 @@ pub enum Unit {
     Dollars,
     /// A percent sign. A number above 1 is a percentage without one too.
     Share,
+    /// One of these names after it, in any case. A name comes before any that it ends in.
+    Named(&'static [&'static str]),
 }
 
 /// Why a value does not suit its key.
@@ -105,6 +107,10 @@ fn read_decimal(text: &str, min: f64, max: f64, unit: Unit) -> Result<f64, Numbe
         Unit::Plain => (text.into(), false),
         Unit::Dollars => {
             (text.to_uppercase().replacen("US$", "", 1).replacen("USD", "", 1).replacen('$', "", 1), false)
+        }
+        Unit::Named(names) => {
+            let text = text.to_lowercase();
+            (names.iter().find_map(|name| text.strip_suffix(name)).unwrap_or(&text).trim().into(), false)
         }
         Unit::Share => (text.strip_suffix('%').unwrap_or(text).into(), text.ends_with('%')),
     };

@@ -30,6 +30,9 @@ pub enum Fault {
     /// A shader did not compile.
     #[error("the shader did not compile: {}", .0.first().map_or("", |first| &first.message))]
     Compile(Vec<Diagnostic>),
+    /// A shader enables f16, and the device has none.
+    #[error("this GPU does not offer f16")]
+    NoHalf,
     /// A shader's loop, which starts at this line, seems never to end.
     #[error("the loop at line {0} does not end")]
     Endless(usize),

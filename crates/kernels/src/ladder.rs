@@ -42,7 +42,7 @@ pub static RUNGS: [Rung; 10] = [
     Rung {
         id: "simd",
         engine: Engine::Core(Kernel::Simd),
-        source: concat!(include_str!("cpu/packed_matmul.rs"), "\n", include_str!("cpu/microkernel.rs")),
+        source: concat!(include_str!("cpu/microkernel.rs"), "\n", include_str!("cpu/packed_matmul.rs")),
     },
     Rung { id: "all-cores", engine: Engine::AllCores, source: include_str!("cpu/split_matmul.rs") },
     Rung { id: "gpu-naive", engine: Engine::Shader, source: include_str!("gpu/shaders/ladder/naive.wgsl") },

@@ -1,7 +1,5 @@
 //! The second scene: the reader edits a kernel, and it joins the GPU's ladder if it is right.
 
-use std::time::Duration;
-
 use content::{Mark, Rich, Value};
 use formats::human;
 use kernels::Fault;
@@ -9,7 +7,7 @@ use kernels::gpu::MOST_TURNS;
 use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES};
 use leptos::prelude::*;
 
-use super::drafts::{drafts, save};
+use super::drafts::{drafts, is_known, keep, save};
 use super::standings::{Standings, bars};
 use super::{USUAL_RUNG, chosen, error, name, rungs, shared_keys, text};
 use crate::figures::{Parts, Scene, State, running};
@@ -18,8 +16,6 @@ use crate::lab::results::{Attempt, Run, Side, results};
 use crate::ui::code::{Faults, editor};
 use crate::ui::{Note, Notes, group, menu, note_button, notices, paragraphs, remark};
 
-/// The address follows the text once typing has paused for this long.
-const PAUSE: Duration = Duration::from_millis(400);
 /// In a link an empty text means the rung's own, so an editor that was emptied has this in its place.
 const EMPTIED: &str = "\u{200b}";
 
@@ -36,11 +32,23 @@ fn in_link(source: String) -> String {
     if source.is_empty() { EMPTIED.into() } else { source }
 }
 
+/// The text in the editor.
+pub fn source_of(state: State) -> String {
+    match state.get("wgsl") {
+        own if own.is_empty() => {
+            RUNGS[Some(chosen(state)).filter(|&rung| rung >= FIRST_GPU_RUNG).unwrap_or(USUAL_RUNG)].source.into()
+        }
+        own if own == EMPTIED => String::new(),
+        own => own.replace("\r\n", "\n"),
+    }
+}
+
 fn answer(attempt: Option<&Attempt>, standings: &Standings) -> Rich {
     let score = match attempt.map(|attempt| &attempt.outcome) {
         None => return text().own_prompt(),
         Some(Err(Fault::Compile(_))) => return text().own_broken(),
         Some(Err(Fault::Wrong { .. })) => return text().own_wrong(),
+        Some(Err(Fault::NoHalf)) => return text().own_needs_f16(),
         Some(Err(_)) => return text().own_failed(),
         Some(Ok(score)) => score,
     };
@@ -59,7 +67,7 @@ fn endless() -> Rich {
 fn faults(&Attempt { size, ref outcome, .. }: &Attempt) -> Vec<Rich> {
     let at = human::count(size as f64);
     let words = match outcome {
-        Ok(_) => return Vec::new(),
+        Ok(_) | Err(Fault::NoHalf) => return Vec::new(),
         Err(Fault::Compile(diagnostics)) => {
             let describe = |found: &kernels::Diagnostic| match found.line {
                 Some(line) => text().fault_at(line.to_string(), &*found.message),
@@ -96,7 +104,10 @@ fn caption(attempt: Option<&Attempt>, source: &str, linked: bool) -> Rich {
 fn texts_menu(state: State, source: Memo<String>, linked: Memo<bool>) -> AnyView {
     let entries = Memo::new(move |_| {
         let rungs = (FIRST_GPU_RUNG..RUNGS.len()).map(|rung| (RUNGS[rung].id.into(), text().rung_text(name(rung))));
-        let drafts = (0..drafts().read().len()).map(|index| (index.to_string(), text().draft((index + 1).to_string())));
+        let draft = |(index, draft): (usize, String)| {
+            (index.to_string(), text().draft((index + 1).to_string(), draft.lines().count().to_string()))
+        };
+        let drafts = drafts().get().into_iter().enumerate().map(draft);
         let all = rungs.chain(drafts).chain(linked.get().then(|| (String::new(), text().from_link())));
         all.map(|(value, name)| (value, name.to_string())).collect::<Vec<_>>()
     });
@@ -106,10 +117,7 @@ fn texts_menu(state: State, source: Memo<String>, linked: Memo<bool>) -> AnyView
             .unwrap_or_default()
     });
     let choose = move |value: String| {
-        // The link is about to lose it.
-        if linked.get_untracked() {
-            save(&source.read_untracked(), &source.read_untracked());
-        }
+        keep(&source.read_untracked());
         match value.parse::<usize>() {
             Ok(draft) => state.set("wgsl", &in_link(drafts().get_untracked().swap_remove(draft))),
             Err(_) => state.set_all(&[("rung", value), ("wgsl", String::new())]),
@@ -132,24 +140,11 @@ fn rules() -> Note {
 
 fn parts(state: State) -> Parts {
     let (standings, attempt) = (Memo::new(|_| Standings::now()), Memo::new(|_| results().attempt.get()));
-    let source = Memo::new(move |_| match state.get("wgsl") {
-        own if own.is_empty() => {
-            RUNGS[Some(chosen(state)).filter(|&rung| rung >= FIRST_GPU_RUNG).unwrap_or(USUAL_RUNG)].source.into()
-        }
-        own if own == EMPTIED => String::new(),
-        own => own.replace("\r\n", "\n"),
-    });
-    let linked = Memo::new(move |_| {
-        source.with(|source| !drafts().read().contains(source) && RUNGS.iter().all(|rung| rung.source != source))
-    });
-    let pending = StoredValue::new(None::<TimeoutHandle>);
+    let source = Memo::new(move |_| source_of(state));
+    let linked = Memo::new(move |_| !is_known(&source.read()));
     let edit = move |typed: String| {
         save(&source.read_untracked(), &typed);
-        state.preview(&[("wgsl", in_link(typed))]);
-        let mirror = move || _ = pending.try_with_value(|_| state.set_all(&[]));
-        pending.try_update_value(|pending| {
-            std::mem::replace(pending, set_timeout_with_handle(mirror, PAUSE).ok()).inspect(TimeoutHandle::clear)
-        });
+        state.set("wgsl", &in_link(typed));
     };
     let at_lines = Memo::new(move |_| match &*attempt.read() {
         Some(Attempt { source: tried, outcome: Err(Fault::Compile(found)), .. }) if *tried == *source.read() => {

@@ -9,7 +9,7 @@ use kernels::measure::Precision;
 use leptos::prelude::*;
 
 use super::standings::{Change, Standings, bars};
-use super::{chosen, error, name, shared_keys, text, traffic};
+use super::{chosen, drafts, error, name, own, shared_keys, text, traffic};
 use crate::figures::{Parts, Scene, State, running};
 use crate::lab::race::ladder::{self, side_of};
 use crate::lab::results::{Run, Side, results};
@@ -50,7 +50,7 @@ fn answer(standings: &Standings) -> Rich {
 
 /// What there is to say of the chosen rung on this device, and which others were slower.
 fn verdict(standings: &Standings, rung: usize) -> Rich {
-    let Some(climb) = &standings.climb else { return text().choose_rung() };
+    let Some(climb) = standings.climb(side_of(rung)) else { return text().choose_rung() };
     let why = || {
         let software = RUNGS[rung].id == "workgroup-tiles" && results().has_software_gpu();
         if software {
@@ -71,27 +71,30 @@ fn verdict(standings: &Standings, rung: usize) -> Rich {
         _ => Vec::new(),
     };
     if let Some(score) = standings.score(rung) {
-        let [size, smaller] = [climb.size, score.size].map(|size| human::count(size as f64));
-        words.extend((score.size < climb.size).then(|| text().too_slow_for_size(size, smaller)));
         let single = standings.score(rung.saturating_sub(1)).filter(|_| score.precision == Precision::Half);
         words.extend(single.map(|single| text().f16_error(error(score.error), error(single.error))));
     }
-    let is_slower = |&other: &usize| matches!(standings.change(other), Some(Change::Slower(_)));
+    let is_slower = |&other: &usize| {
+        standings.climb(side_of(other)).is_some() && matches!(standings.change(other), Some(Change::Slower(_)))
+    };
     let slower: Vec<String> = (0..RUNGS.len()).filter(is_slower).map(|other| name(other).to_string()).collect();
     let otherwise = || if slower.is_empty() { text().choose_rung() } else { text().also_slower(slower.join(", ")) };
-    words.into_iter().reduce(Rich::then).unwrap_or_else(otherwise)
+    let words = words.into_iter().reduce(Rich::then).unwrap_or_else(otherwise);
+    if Side::BOTH.into_iter().any(|side| standings.mixes_sizes(side)) {
+        words.then(text().mixed_sizes())
+    } else {
+        words
+    }
 }
 
 pub fn method() -> Note {
     let body = || {
         let (ladder, toy) = (&content().ladder, text().toy_note(SIDE.to_string(), CACHE_LINES.to_string()));
-        let records = results()
-            .climb
-            .read_untracked()
-            .is_none()
-            .then(|| [&ladder.cpu, &ladder.gpu].map(|record| record.method.plain()));
+        let standings = untrack(Standings::now);
+        let records =
+            Side::BOTH.into_iter().zip([&ladder.cpu, &ladder.gpu]).filter(|&(side, _)| standings.climb(side).is_none());
         let own = [text().method_note(SIZES[0].to_string()), text().headline_note(), toy];
-        paragraphs(records.into_iter().flatten().chain(own).collect())
+        paragraphs(records.map(|(_, record)| record.method.plain()).chain(own).collect())
     };
     Note { title: text().how(), body: body.into() }
 }
@@ -148,7 +151,10 @@ fn parts(state: State) -> Parts {
     };
     let ladders = group("column ladders", Side::BOTH.map(|side| bars(standings, side, Some((choose, rung)), false)));
 
-    let edit = Callback::new(move |()| state.set_all(&[("tab", "own".into()), ("wgsl", String::new())]));
+    let edit = Callback::new(move |()| {
+        drafts::keep(&own::source_of(state));
+        state.set_all(&[("tab", "own".into()), ("wgsl", String::new())])
+    });
     let is_shader = Memo::new(move |_| rung.get() >= FIRST_GPU_RUNG);
     let tools = move || match shows_source.get() {
         true => is_shader.get().then(|| button(text().edit(), edit)).into_any(),

@@ -15,6 +15,8 @@ use crate::ui::{Tone, live, rich};
 
 /// The place of the reader's kernel, above the last rung.
 pub const OWN: usize = RUNGS.len();
+/// Two rungs whose samples overlap are level, unless their medians are this many times apart.
+const MOST_NOISE: f64 = 1.3;
 const F16: usize = OWN - 1;
 const OUTPUTS: [&str; OWN + 1] = [
     "cpu-naive-gflops",
@@ -41,8 +43,8 @@ pub enum Change {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standings {
     /// None before a run.
-    pub climb: Option<Climb>,
-    pub own: Option<Score>,
+    climb: Option<Climb>,
+    own: Option<Score>,
 }
 
 fn record(side: Side) -> &'static Record {
@@ -59,13 +61,28 @@ impl Standings {
         Self { climb: results().climb.get(), own }
     }
 
+    /// The climb, if this side took part in it. If not, the side shows its record.
+    pub fn climb(&self, side: Side) -> Option<&Climb> {
+        self.climb.as_ref().filter(|climb| climb.sides.contains(&side))
+    }
+
+    /// The size of a score that is not at the climb's.
+    fn other_size(&self, place: usize) -> Option<usize> {
+        Some(self.score(place)?.size).filter(|&size| self.climb.as_ref().is_some_and(|climb| climb.size != size))
+    }
+
+    /// Whether some rung of a side was too slow for the climb's size.
+    pub fn mixes_sizes(&self, side: Side) -> bool {
+        places(side).any(|place| self.other_size(place).is_some())
+    }
+
     pub fn score(&self, place: usize) -> Option<&Score> {
         if place == OWN { self.own.as_ref() } else { self.climb.as_ref()?.scores.get(&place)?.as_ref().ok() }
     }
 
     /// FLOP a second.
     pub fn rate(&self, place: usize) -> Option<f64> {
-        match self.climb {
+        match self.climb(side_of(place)) {
             None if place < OWN => record(side_of(place)).gflops[place % FIRST_GPU_RUNG].map(|gflops| 1e9 * gflops),
             _ => self.score(place).map(Score::rate),
         }
@@ -73,9 +90,14 @@ impl Standings {
 
     pub fn change(&self, place: usize) -> Option<Change> {
         let (below, here) = (self.rate(place.checked_sub(1)?)?, self.rate(place)?);
+        let scores = self.score(place - 1).zip(self.score(place));
+        let overlap = |(a, b): (&Score, &Score)| {
+            a.timing.spread().0 <= b.timing.spread().1 && b.timing.spread().0 <= a.timing.spread().1
+        };
+        let is_noise = scores.is_some_and(overlap) && (here / below).max(below / here) < MOST_NOISE;
         match here > below {
-            _ if place == FIRST_GPU_RUNG || place == OWN => None,
-            _ if (Heat { size: 0.0, cpu: 1.0 / below, gpu: 1.0 / here }).is_level() => Some(Change::Level),
+            _ if place == FIRST_GPU_RUNG || place == OWN || scores.is_some_and(|(a, b)| a.size != b.size) => None,
+            _ if is_noise || (Heat { size: 0.0, cpu: 1.0 / below, gpu: 1.0 / here }).is_level() => Some(Change::Level),
             true => Some(Change::Faster(here / below)),
             false => Some(Change::Slower(below / here)),
         }
@@ -83,7 +105,7 @@ impl Standings {
 
     /// A number of this side, marked as what it is. Only a measured one is an output.
     fn marked(&self, side: Side, words: String, output: (&'static str, f64)) -> Value {
-        match (&self.climb, &record(side).source) {
+        match (self.climb(side), &record(side).source) {
             (Some(_), _) => Value::marked(words, Mark::Measured).output(output.0, output.1),
             (None, Some(source)) => Value::marked(words, Mark::Published(source.clone())),
             (None, None) => words.into(),
@@ -110,7 +132,7 @@ impl Standings {
 
     /// What must be said beside a bar, or in its place.
     fn aside(&self, place: usize) -> Option<Rich> {
-        let Some(climb) = &self.climb else {
+        let Some(climb) = self.climb(side_of(place)) else {
             return (place == F16 && self.rate(place).is_none()).then(|| text().unpublished());
         };
         let Some(score) = self.score(place) else {
@@ -119,19 +141,20 @@ impl Standings {
         };
         let error = Value::from(human::percent(score.error))
             .output(["f16-error", "own-error"][usize::from(place == OWN)], score.error);
-        let error = (score.precision == Precision::Half).then(|| text().with_error(error));
-        let size = (score.size != climb.size).then(|| text().at_size(human::count(score.size as f64)));
-        error.into_iter().chain(size).reduce(Rich::then)
+        (score.precision == Precision::Half).then(|| text().with_error(error))
     }
 
     fn heading(&self, side: Side) -> (Rich, Rich) {
         let device = match side {
             Side::Cpu => text().cpu(),
-            Side::Gpu if self.climb.is_some() && results().has_software_gpu() => text().software_gpu(),
+            Side::Gpu if self.climb(side).is_some() && results().has_software_gpu() => text().software_gpu(),
             Side::Gpu => text().gpu(),
         };
-        let measured = |climb: &Climb| text().measured_at(human::count(climb.size as f64));
-        (device, self.climb.as_ref().map_or_else(|| record(side).name.plain(), measured))
+        let measured = |climb: &Climb| match human::count(climb.size as f64) {
+            size if self.mixes_sizes(side) => text().measured_up_to(size),
+            size => text().measured_at(size),
+        };
+        (device, self.climb(side).map_or_else(|| record(side).name.plain(), measured))
     }
 
     /// The bars of a side in words.
@@ -139,8 +162,13 @@ impl Standings {
         let (device, origin) = self.heading(side);
         let describe = |place: usize| {
             let rate = self.rate(place).map(|rate| Value::from(human::rate(rate)).into());
-            let result =
-                rate.into_iter().chain(self.aside(place)).reduce(Rich::then).unwrap_or_else(|| text().not_run());
+            let size = self.other_size(place).map(|size| text().at_size(human::count(size as f64)));
+            let result = rate
+                .into_iter()
+                .chain(self.aside(place))
+                .chain(size)
+                .reduce(Rich::then)
+                .unwrap_or_else(|| text().not_run());
             text().rung_alternative(format!("{device} ({origin})"), self.name(place), result).to_string()
         };
         places(side)
@@ -165,13 +193,16 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, aw
         let number = move || {
             let standings = standings.read();
             let number = rate.get().map(|rate| Value::from(human::significant(rate / 1e9, 3)));
-            let output = |number: Value| match rate.get().filter(|_| standings.climb.is_some()) {
+            let output = |number: Value| match rate.get().filter(|_| standings.climb(side).is_some()) {
                 Some(rate) if place < OWN || !awaited => number.output(OUTPUTS[place], rate / 1e9),
                 _ => number,
             };
             rich(number.map_or_else(|| text().not_run(), |number| output(number).into()))
         };
         let change = move || {
+            if let Some(size) = standings.read().other_size(place) {
+                return Some(view! { <span class="">{rich(text().at_size(size.to_string()))}</span> });
+            }
             let (class, words) = match standings.read().change(place)? {
                 Change::Faster(gain) => ("", text().gain(human::significant(gain, 2))),
                 Change::Level => ("", text().level()),
@@ -235,7 +266,11 @@ mod tests {
             })
         };
         Standings {
-            climb: Some(Climb { scores: seconds.map(score).into_iter().enumerate().collect(), ..Climb::default() }),
+            climb: Some(Climb {
+                scores: seconds.map(score).into_iter().enumerate().collect(),
+                sides: Side::BOTH.into(),
+                ..Climb::default()
+            }),
             own: None,
         }
     }

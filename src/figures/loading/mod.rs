@@ -36,12 +36,14 @@ fn keys() -> Vec<Key> {
 }
 
 fn chosen(state: State) -> Loading<'static> {
+    let (chip, listed) =
+        (lineup::chip(&state.get("device")), &content().hardware.links[state.position("link").unwrap_or(0)]);
     Loading {
         account: lineup::account(&state.get("model")),
         bits: state.amount("bits"),
         storage: &costs().storage[state.position("storage").unwrap_or(0)],
-        link: &content().hardware.links[state.position("link").unwrap_or(0)],
-        chip: lineup::chip(&state.get("device")),
+        link: chip.device.own.as_ref().filter(|_| !chip.is_cpu).map_or(listed, |own| &own.copy),
+        chip,
         count: state.amount("count"),
         offload: state.get("offload") == "1",
     }

@@ -108,7 +108,10 @@ fn parts(state: State) -> Parts {
     let ways = move || (state.get("controls") != "0").then(|| ways_out(state, &loading.get())).into_any();
     let body = move || {
         let links = content().hardware.links.iter().map(|link| link.name.clone()).collect();
-        vec![dropdown(state, "link", text().link(), links), live(move || method(&loading.get()))]
+        // The way into the reader's own GPU is measured.
+        let menu =
+            loading.read_untracked().chip.device.own.is_none().then(|| dropdown(state, "link", text().link(), links));
+        vec![menu.into_any(), live(move || method(&loading.get()))]
     };
     let (explain, notes) =
         explainer(ui().estimated(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });

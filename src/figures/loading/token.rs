@@ -1,6 +1,6 @@
 //! The second scene: every token reads the active weights again, so kinds of memory race.
 
-use content::{Mark, Rich};
+use content::{Mark, Rich, Style};
 use estimate::calibration::DECODING_RANGE;
 use estimate::decoding::Decoding;
 use estimate::loading::Loading;
@@ -95,7 +95,11 @@ fn parts(state: State) -> Parts {
         let racers = racers.read();
         let (slow, fast) = (&racers[0], &racers[racers.len() - 1]);
         let ratio = result("bandwidth-ratio", slow.pass_seconds() / fast.pass_seconds(), human::ratio);
-        text().token_answer(&*slow.chip.design.memory, &*fast.chip.design.memory, ratio)
+        let mut words = text().token_answer(&*slow.chip.design.memory, &*fast.chip.design.memory, ratio);
+        // The slowest memory is usually a CPU's, and is written in its colour.
+        let miscoloured = words.0.iter_mut().filter(|span| span.style == Style::Cpu && !slow.chip.is_cpu);
+        miscoloured.for_each(|span| span.style = Style::Gpu);
+        words
     };
     let caption = move || {
         let slowest = racers.read()[0];

@@ -59,7 +59,8 @@ fn caption(decoding: &Decoding) -> Rich {
         None => text().never_reaches(human::count(f64::from(1 << TOP))),
     };
     let total = result("total-tokens-per-second", tokens(decoding), quantity);
-    text().batch_caption(total, Value::estimated(quantity(tokens(decoding) / decoding.batch))).then(corner)
+    let each = Value::estimated(quantity(tokens(decoding) / decoding.batch));
+    if decoding.batch == 1.0 { text().lone_caption(total) } else { text().batch_caption(total, each) }.then(corner)
 }
 
 fn plot(decoding: &Decoding, model: &str) -> Plot {
@@ -74,13 +75,15 @@ fn plot(decoding: &Decoding, model: &str) -> Plot {
         let row = text().batch_row(human::rate(place(step).1), quantity(tokens(step)));
         Probe { x: place(step).0, title: named(step.batch), rows: vec![(tone, row.to_string())] }
     };
+    let is_half = decoding.chip.working_tflops(false) != decoding.chip.fp32_tflops;
+    let name = if is_half { text().half_peak(&*device.name).to_string() } else { device.name.clone() };
     let here = text().batch_alternative(human::count(decoding.batch), model, intensity(x), human::rate(rate));
     Plot {
         lines: vec![line(
             &plot,
             roof,
             (tone, if device.own.is_some() { Mark::Measured } else { Mark::Estimated }),
-            &device.name,
+            &name,
         )],
         zones: vec![
             Zone { tone: Tone::Neither, range: (range.0, roof.ridge()), words: text().memory_bound().to_string() },

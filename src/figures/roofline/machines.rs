@@ -12,6 +12,7 @@ use super::{bandwidth, intensity, text};
 use crate::figures::yours;
 use crate::lab::race::roofs::PLACED;
 use crate::lab::results::{Side, results};
+use crate::loaded::content;
 use crate::ui::{Row, Tone, fact};
 
 /// Each side's outputs: peak, bandwidth, copy, launch and corner.
@@ -27,7 +28,7 @@ pub fn jobs() -> Vec<(Rich, Work)> {
         (name, Work { flop: MOST_BLOCKS as f64 * probe.flop(), bytes: MOST_BLOCKS as f64 * probe.bytes() })
     };
     let placed = |(op, size): (Op, usize)| {
-        let (problem, size) = (op.problem(size), human::count(size as f64));
+        let (problem, size) = (op.problem(size), size.to_string());
         let name = if op == Op::Matmul { text().matmul(size) } else { text().attention(size) };
         (name, Work { flop: problem.flop(), bytes: problem.bytes() })
     };
@@ -91,7 +92,11 @@ impl Machine {
             Value::marked(figures[index].0.clone(), Mark::Measured)
                 .output(OUTPUTS[side as usize][index], figures[index].1)
         };
-        let (name, tone) = (yours::device(side).name.clone(), Tone::of(side == Side::Cpu));
+        let name = match side == Side::Gpu && results().has_software_gpu() {
+            true => content().yours.software_gpu().to_string(),
+            false => yours::device(side).name.clone(),
+        };
+        let tone = Tone::of(side == Side::Cpu);
         Some(Self { name, tone, mark: Mark::Measured, roof, rates, figures: std::array::from_fn(figure) })
     }
 

@@ -8,7 +8,7 @@ use super::devices::{TOLD_KEYS, Told, device, fact};
 use super::{Need, chosen, menu, text};
 use crate::figures::{Parts, State, running};
 use crate::lab::race::roofs;
-use crate::lab::results::{Run, Side};
+use crate::lab::results::{Run, Side, results};
 use crate::loaded::ui;
 use crate::ui::{Note, Unset, field, group, live, note_button, remark, rich};
 
@@ -35,9 +35,10 @@ pub fn ask(state: State, (key, side, need): (&'static str, Side, Need)) -> Parts
         Need::Roof => (running::button(Callback::new(|()| roofs::start(false))), text().why_measure()),
         _ => (told(side, need), text().why_ask()),
     };
+    let typed = RwSignal::new(false);
     Parts {
         answer: question,
-        drawing: group("stage asked", [remark("", move || why.clone()), way]),
+        drawing: view! { <div class="stage asked" class:typed=typed on:input=move |_| typed.set(true)>{remark("", move || why.clone())} {way}</div> }.into_any(),
         alternative: Signal::derive(move || question.get().to_string()),
         caption: vec![running::progress(), running::messages(Run::Roofs.into(), None.into())].into_any(),
         controls: menu(state, key, ui().device(), &[]),
@@ -49,10 +50,17 @@ pub fn ask(state: State, (key, side, need): (&'static str, Side, Need)) -> Parts
 fn provenance(side: Side) -> Option<Rich> {
     let (device, measured) = (device(side), |words: String| Value::marked(words, Mark::Measured));
     let rate = measured(human::rate(1e12 * device.fp32_tflops.known()?));
-    Some(match device.bandwidth_gb_s.known() {
-        Some(gb_s) => text().measured(&*device.name, rate, measured(format!("{}/s", human::bytes(1e9 * gb_s)))),
+    let main = match device.bandwidth_gb_s.known().zip(device.own.as_ref()) {
+        Some((gb_s, own)) => {
+            let [bandwidth, delay] =
+                [format!("{}/s", human::bytes(1e9 * gb_s)), human::duration(own.delay_us.value / 1e6)].map(measured);
+            let best =
+                results().best_rates.read()[side as usize].map(|best| text().best_kernel(measured(human::rate(best))));
+            best.into_iter().fold(text().measured(&*device.name, rate, bandwidth, delay), Rich::then)
+        }
         None => text().measured_rate(&*device.name, rate),
-    })
+    };
+    Some(if side == Side::Gpu && results().has_software_gpu() { main.then(text().is_software()) } else { main })
 }
 
 /// For each of the reader's devices in a scene, a line that says that it was measured in a browser.

@@ -28,7 +28,12 @@ pub struct Told;
 impl Told {
     /// Makes room for it, under an owner that lasts as long as the page.
     pub fn prepare() {
-        let keys = TOLD_KEYS.as_flattened().iter().map(|name| Key::decimal(name, 0.1, 10_000.0, Unit::Plain, None));
+        let units = [Unit::Named(&["gib", "gb", "g"]), Unit::Named(&["watts", "w"])];
+        let keys = TOLD_KEYS
+            .into_iter()
+            .flatten()
+            .zip(units.into_iter().cycle())
+            .map(|(name, unit)| Key::decimal(name, 0.1, 10_000.0, unit, None));
         let route = Route::detached(Link::default(), Callback::new(drop));
         TOLD.set(Some(State::page(route, "", keys.collect(), Vec::new())));
     }
@@ -65,15 +70,17 @@ fn describe(side: Side) -> Device {
         TOLD_KEYS[side as usize].map(|key| Fact::own(Told::state().and_then(|told| told.number(key)), Origin::Typed));
     let (kind, name, noun) = match side {
         Side::Cpu => (Kind::Cpu, text().cpu(), text().cpu_noun()),
-        Side::Gpu if results().has_software_gpu() => (Kind::Gpu, text().software_gpu(), text().software_gpu_noun()),
+        Side::Gpu if results().has_software_gpu() => (Kind::Gpu, text().gpu(), text().software_gpu_noun()),
         Side::Gpu => (Kind::Gpu, text().gpu(), text().gpu_noun()),
     };
+    let peak =
+        survey.iter().map(|survey| survey.peak()).chain(results().best_rates.read()[side as usize]).reduce(f64::max);
     let unknown = || Fact::own(None, Origin::Unknown);
     Device {
         id: IDS[side as usize].into(),
         name: name.to_string(),
         kind,
-        fp32_tflops: measured(results().best_rates.read()[side as usize], 1e12),
+        fp32_tflops: measured(peak, 1e12),
         bandwidth_gb_s: measured(survey.as_ref().map(|survey| survey.bandwidth()), 1e9),
         price_usd: None,
         rent_usd_h: None,
@@ -90,6 +97,14 @@ fn describe(side: Side) -> Device {
             power_w,
             cpu: None,
         }),
-        own: Some(Own { noun: noun.to_string(), delay_us: measured(survey.map(|survey| survey.launch), 1e-6) }),
+        own: Some(Own {
+            noun: noun.to_string(),
+            delay_us: measured(survey.as_ref().map(|survey| survey.launch), 1e-6),
+            copy: content::Link {
+                id: String::new(),
+                name: text().copy().to_string(),
+                gb_s: measured(survey.map(|survey| survey.copy), 1e9),
+            },
+        }),
     }
 }

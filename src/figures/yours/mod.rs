@@ -62,7 +62,7 @@ pub fn lacking(state: State, needs: &[Need]) -> Option<(&'static str, Side, Need
 pub fn menu(state: State, key: &'static str, label: Rich, own: &'static [&'static str]) -> AnyView {
     let Kind::Choice(ids) = state.key(key).kind else { unreachable!("a device is one of some choices") };
     let entry = move |id: &String| match side_of(id) {
-        Some(side) if results().best_rates.read()[side as usize].is_some() => {
+        Some(side) if device(side).fp32_tflops.known().is_some() => {
             Some((id.clone(), text().entry(&*device(side).name).to_string()))
         }
         Some(side) => (state.get(key) == *id).then(|| (id.clone(), device(side).name.clone())),

@@ -27,7 +27,7 @@ pub fn start(size: Option<usize>) {
             Some(size) => runner.avoid_fatal(size).map(|()| size)?,
             None => choose_size(runner).await?,
         };
-        results().climb.set(Some(Climb { size, ..Climb::default() }));
+        results().climb.set(Some(Climb { size, sides: runner.sides.clone(), ..Climb::default() }));
         climb(runner, 0, size).await
     });
 }
@@ -43,7 +43,7 @@ pub fn start_own(source: String) {
         if attempt(runner, &source, None).await? {
             let known = results().climb.read_untracked().as_ref().map(|climb| climb.size);
             let size = if let Some(size) = known { size } else { choose_size(runner).await? };
-            results().climb.write().get_or_insert(Climb { size, ..Climb::default() });
+            results().climb.write().get_or_insert(Climb { size, ..Climb::default() }).sides.push(Side::Gpu);
             if attempt(runner, &source, Some(size)).await? {
                 climb(runner, FIRST_GPU_RUNG, size).await?;
             }

@@ -33,7 +33,6 @@ pub fn start(place: bool) {
             TimeoutFuture::new(PAINT_MILLISECONDS).await;
             match surveyed(&mut lab, side, &advance, runner).await {
                 Ok(survey) => {
-                    results().witness(side, survey.peak());
                     results().roofs.write()[side as usize] = Some(Roofed { survey, placed: Default::default() });
                 }
                 Err(fault @ (Fault::Stopped | Fault::Lost { .. })) => return Err(notice(side, 0, fault)),

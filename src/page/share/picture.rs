@@ -20,6 +20,8 @@ use crate::ui::{card, fit, group, live, remark, rich};
 /// The picture's pixels for each of the still's, which the styles make 960 by 540.
 const SCALE: f64 = 2.0;
 const SIZE: [f64; 2] = [SCALE * 960.0, SCALE * 540.0];
+/// A longer part of the address than this is left out of the picture.
+const LONGEST_KEY: usize = 300;
 
 #[wasm_bindgen]
 extern "C" {
@@ -72,6 +74,9 @@ fn draw(
     address: String,
     dark: bool,
 ) -> impl Future<Output = Result<JsValue, JsValue>> {
+    // Nobody types a kernel's source in from a picture, and it would leave no room for the figure.
+    let address: String = address.split_inclusive(['?', '&']).filter(|part| part.len() <= LONGEST_KEY).collect();
+    let address = address.trim_end_matches(['?', '&']).to_string();
     let (holder, credit) = (NodeRef::<Div>::new(), RwSignal::new(credits::published(figure, &link)));
     let studio = leptos::mount::mount_to(document().body().expect("the page is in the body"), move || {
         view! {

@@ -197,7 +197,7 @@ mod tests {
     #[test]
     fn a_line_that_leaves_the_axes_is_cut_and_keeps_its_slope() {
         let side = scale((0.0, 100.0), Spacing::Linear);
-        let frame = Frame { room: Room::default(), x: side, y: side };
+        let frame = Frame { room: Room::default(), x: side, y: side, upright: false };
         let over_the_top = frame.clip(&[(0.0, 0.0), (10.0, 0.0), (50.0, 200.0), (90.0, 0.0)]);
         assert_eq!(over_the_top, [vec![(0.0, 0.0), (10.0, 0.0), (30.0, 100.0)], vec![(70.0, 100.0), (90.0, 0.0)]]);
         assert!(frame.clip(&[(0.0, 120.0), (50.0, 120.0), (90.0, 130.0), (f64::NAN, 5.0)]).is_empty());

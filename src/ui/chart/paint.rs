@@ -131,6 +131,12 @@ impl Painter<'_> {
         }
     }
 
+    /// About where the title in the top corner ends. No rule is drawn through it.
+    fn title_end(&self, plot: &Plot) -> f64 {
+        let letters = plot.y.title.chars().count() as f64;
+        self.frame.x.pixels.0 + (0.55 * letters + letters.min(1.0)) * self.frame.room.em
+    }
+
     fn axes(&self, plot: &Plot) {
         let Frame { x, y, room, .. } = self.frame;
         let ((left, right), (bottom, top), em) = (x.pixels, y.pixels, room.em);
@@ -142,7 +148,8 @@ impl Painter<'_> {
         };
         let y_ticks = if plot.y.ticks == Ticks::Shares { vec![0.0, 0.5, 1.0] } else { y.ticks(1.3 * em) };
         for tick in y_ticks {
-            self.stroke(&[(left, y.at(tick)), (right, y.at(tick))], self.colour("label").mix(0.18), 0.07, &[]);
+            let start = if (y.at(tick) - top - em).abs() < 0.6 * em { self.title_end(plot) } else { left };
+            self.stroke(&[(start, y.at(tick)), (right, y.at(tick))], self.colour("label").mix(0.18), 0.07, &[]);
             self.write(&label(&plot.y, tick), (left - 0.6 * em, y.at(tick)), HPos::Right);
         }
         for tick in x.ticks(4.2 * em) {
@@ -161,7 +168,8 @@ impl Painter<'_> {
     fn rules(&self, plot: &Plot) {
         let Frame { x, y, .. } = self.frame;
         for &(at, _) in &plot.guides {
-            self.stroke(&[(x.at(at), y.pixels.1), (x.at(at), y.pixels.0)], self.colour("label").mix(0.2), 0.07, &[]);
+            let top = y.pixels.1 + if x.at(at) < self.title_end(plot) { 1.8 * self.frame.room.em } else { 0.0 };
+            self.stroke(&[(x.at(at), top), (x.at(at), y.pixels.0)], self.colour("label").mix(0.2), 0.07, &[]);
         }
         for pin in &plot.pins {
             let top = pin.y.map_or(y.pixels.1, |value| y.at(value));

@@ -1,4 +1,6 @@
-//! The innermost loop of both fast kernels: a small tile of sums that stays in registers.
+//! SIMD. This is the innermost loop of both fast kernels: a
+//! small tile of sums that stays in registers. Each sum is a
+//! vector, so one instruction does four multiply-adds.
 
 use super::simd::{LANES, Lanes, mul_add, splat};
 

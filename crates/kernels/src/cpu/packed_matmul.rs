@@ -1,5 +1,5 @@
-//! SIMD, in the fast CPU matmul. It has the cache blocks of the rung before,
-//! and each sum of its tile is a vector: one instruction does four multiply-adds.
+//! The fast CPU matmul: cache blocks, packed panels, and a
+//! tile of vector sums from the microkernel.
 
 use super::Scratch;
 use super::microkernel::{COLS, ROWS, VECTORS, multiply_add};

@@ -1,5 +1,6 @@
-//! All cores. C is cut into one tile for each worker, which gets its own strips
-//! of A and B, and runs the SIMD rung on them. No worker waits for another.
+//! All cores. C is cut into one tile for each worker, which
+//! gets its own strips of A and B, and runs the SIMD rung on
+//! them. No worker waits for another.
 
 use super::split::part_of;
 use super::{Block, Job, Share};

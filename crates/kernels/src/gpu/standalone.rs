@@ -31,9 +31,10 @@ pub struct Standalone<'a> {
     pub precision: Precision,
 }
 
-/// A compiler's message on one line, without the picture of the source that Firefox's draws.
+/// A compiler's message on one line, without Firefox's picture of the source or Chromium's lists of overloads and calls.
 fn plain(message: &str) -> String {
     let lines = message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.contains(['┌', '│', '·']));
+    let lines = lines.take_while(|line| !line.starts_with("- While") && !line.contains(" candidate "));
     lines.collect::<Vec<_>>().join(" ").trim_start_matches("Shader '' parsing error: ").into()
 }
 
@@ -44,6 +45,9 @@ fn refusal(message: impl ToString) -> Fault {
 impl Gpu {
     /// Compiles `source`, or says what is wrong with it. None of its code runs.
     pub async fn compile(&self, source: &str, host: &impl Host) -> Result<Standalone<'_>, Fault> {
+        if Precision::of(source) == Precision::Half && !self.has_f16() {
+            return Err(Fault::NoHalf);
+        }
         let (input, output) =
             (BufferBindingType::Storage { read_only: true }, BufferBindingType::Storage { read_only: false });
         let entry = |(binding, ty): (u32, BufferBindingType)| wgpu::BindGroupLayoutEntry {
