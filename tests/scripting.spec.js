@@ -10,18 +10,21 @@ async function failures({ op, device, cases, tolerance }) {
   const [random, failed] = [seeded(7), []];
   const kernels = [undefined, ...whyGpus.kernels[op][device]];
   const ways = kernels.flatMap((kernel) => (device === "cpu" ? [undefined, 1, 2, 7].map((workers) => ({ kernel, workers })) : [{ kernel }]));
-  for (const sizes of cases) {
+  let ran = 0;
+  for (const [index, sizes] of cases.entries()) {
     const options = problem(op, sizes, random);
     const fingerprint = () => Object.values(options).map(String).join();
     const before = fingerprint();
-    for (const way of ways) {
+    // Each variant of the largest tile takes seconds to compile, so the native tests try the rest of them.
+    for (const way of ways.filter(({ kernel }) => !kernel?.endsWith("16x16") || index === 2 || index === 3)) {
+      ran++;
       const output = await whyGpus[op]({ ...options, ...way, device });
       const error = output instanceof Float32Array ? worstError(op, options, output) : Infinity;
       if (error > tolerance) failed.push({ sizes, way, error });
     }
     if (fingerprint() !== before) failed.push({ sizes, error: "an input changed" });
   }
-  return { failed, ran: cases.length * ways.length };
+  return { failed, ran };
 }
 
 const random = seeded(11);
@@ -81,11 +84,12 @@ for (const device of ["cpu", "gpu"]) {
       const small = problem("matmul", { m: 3, k: 5, n: 2 }, seeded(2));
       const views = { ...small, a: Float32Array.of(9, ...small.a, 9).subarray(1, -1), b: frame.Float32Array.from(small.b) };
       const [slowest] = whyGpus.kernels.attention[device];
+      const alone = device === "cpu" ? { workers: 1 } : {};
       return Promise.all([
         check("matmul", views),
         // More numbers than one message to a worker holds, in and out.
-        check("matmul", problem("matmul", { m: 2101, k: 3, n: 1203 }, seeded(3)), whyGpus.kernels.matmul[device][0]),
-        check("matmul", problem("matmul", { m: 5, k: 2101, n: 1203 }, seeded(4)), whyGpus.kernels.matmul[device][1]),
+        check("matmul", { ...problem("matmul", { m: 2101, k: 3, n: 1203 }, seeded(3)), ...alone }, whyGpus.kernels.matmul[device][0]),
+        check("matmul", { ...problem("matmul", { m: 5, k: 2101, n: 1203 }, seeded(4)), ...alone }, whyGpus.kernels.matmul[device][1]),
         // More rows than one dispatch may have groups.
         check("attention", problem("attention", { heads: 8200, n: 8, d: 2 }, seeded(5)), slowest),
       ]);
@@ -132,7 +136,7 @@ test("a bad call rejects with an Error that names the cause, and the next call w
     "a must be a Float32Array, and is of type Array",
     "b must be a Float32Array, and is of type Float64Array",
     "b has length 7, but these sizes need 6",
-    'kernel must be one of "naive", "packed"',
+    'kernel must be one of "naive", "loop-order", "cache-blocks", "packed"',
     "workers must be a whole number",
     "the result would hold 4900000000 numbers",
     "(128 MiB)",

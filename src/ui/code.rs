@@ -66,7 +66,8 @@ pub fn editor(label: String, source: Signal<String>, faults: Signal<Faults>, edi
     Effect::watch(move || source.track(), follow, false);
     let (label, report) = (StoredValue::new(label), move |event: Event| {
         let text = event_target_value(&event);
-        typed.set_value(text != *source.read_untracked());
+        // One key can be reported twice.
+        *typed.write_value() |= text != *source.read_untracked();
         edit.run(text);
     });
     let area = move || {

@@ -77,6 +77,7 @@ fn value(value: Value, explain: Option<Callback<Mark>>) -> AnyView {
         None => return words,
         Some(Mark::Published(id)) => return source_link(&id, words),
         Some(Mark::Measured) => (Mark::Measured, "mark measured", ui().measured()),
+        Some(Mark::Recorded) => (Mark::Recorded, "mark published", ui().recorded()),
         Some(Mark::Estimated) => (Mark::Estimated, "mark estimated", ui().estimated()),
     };
     // An output lends no words to the name of a button around it.

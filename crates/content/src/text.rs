@@ -29,6 +29,8 @@ pub enum Style {
 /// Which of the three kinds a number is.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
+    /// Measured earlier by this page, on a machine that is named beside it. It looks like a published number.
+    Recorded,
     /// Measured on the reader's machine.
     Measured,
     /// Published in the source with this id.

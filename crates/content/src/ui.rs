@@ -56,6 +56,7 @@ crate::table::texts! {
         published_means()
         estimated()
         estimated_means()
+        recorded()
         assumed(value)
         sources_title()
         gauge_delay()

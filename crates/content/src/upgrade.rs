@@ -24,7 +24,7 @@ pub(crate) fn is_before(bytes: &[u8], version: u32) -> bool {
 impl Content {
     /// Adds from `shipped` what the files of this content lack, where `before` says that one is from before a version.
     pub(crate) fn fill_from(&mut self, shipped: Content, before: &dyn Fn(&'static str, u32) -> bool) {
-        if before("ui.json", 2) {
+        if before("ui.json", 3) {
             self.ui.fill_from(shipped.ui);
         }
         if before("race.json", 3) {

@@ -108,7 +108,7 @@ impl Standings {
         match (self.climb(side), &record(side).source) {
             (Some(_), _) => Value::marked(words, Mark::Measured).output(output.0, output.1),
             (None, Some(source)) => Value::marked(words, Mark::Published(source.clone())),
-            (None, None) => words.into(),
+            (None, None) => Value::marked(words, Mark::Recorded),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::ui::{Note, Tone, Unset, amount, explainer, fact, field, gauge, group,
 
 /// The largest batch is two to this power.
 const TOP: i32 = 12;
-const INTENSITIES: (f64, f64) = (0.5, 2000.0);
+const INTENSITIES: (f64, f64) = (0.5, 4000.0);
 
 pub const SCENE: Scene = Scene {
     id: "batch",

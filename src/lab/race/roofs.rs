@@ -17,8 +17,8 @@ use crate::lab::{Lab, lab};
 /// The operations that are placed, by growing intensity.
 pub const PLACED: [(Op, usize); 5] =
     [(Op::Matmul, 32), (Op::Matmul, 128), (Op::Attention, 168), (Op::Matmul, 512), (Op::Matmul, 1024)];
-/// One is left out if, at the best rate of those before it, a run would take longer than this many seconds.
-const LONGEST_RUN: f64 = 0.4;
+/// From this size on, one is left out if, at the best rate of those before it, a run would take longer than so many seconds.
+const OPTIONAL: (usize, f64) = (512, 0.4);
 
 /// Surveys both devices and, if it is to `place` them, goes on to the operations.
 pub fn start(place: bool) {
@@ -69,7 +69,7 @@ async fn place_one(lab: &mut Lab, side: Side, op: Op, size: usize, runner: &Runn
     if roofs.read_untracked()[side as usize]
         .as_ref()
         .and_then(best)
-        .is_some_and(|rate| problem.flop() / rate > LONGEST_RUN)
+        .is_some_and(|rate| size >= OPTIONAL.0 && problem.flop() / rate > OPTIONAL.1)
     {
         return Ok(());
     }

@@ -91,7 +91,7 @@ impl Frame {
         };
         let x = Scale::new(&plot.x, (left, (width - overhang * em).max(left + 1.0)));
         let upright = plot.guides.windows(2).any(|pair| x.at(pair[1].0) - x.at(pair[0].0) < 3.4 * em);
-        let names = if upright { 5.8 } else { 1.7 };
+        let names = if upright { 6.4 } else { 1.7 };
         let top = (0.6 + if plot.guides.is_empty() { headroom } else { names }) * em;
         Self { room, x, y: Scale::new(&plot.y, ((height - 2.9 * em).max(top + 1.0), top)), upright }
     }

@@ -46,7 +46,8 @@ pub fn remarks(plot: &Plot, frame: &Frame) -> AnyView {
     let zones = plot.zones.iter().filter_map(|zone| {
         let [start, end] = [zone.range.0, zone.range.1].map(|x| frame.x.at(x).clamp(left, right));
         let place = format!("right:{};{foot}", px(frame.room.width - end));
-        (end - start > 8.0 * em).then(|| remark(format!("remark zone {}", zone.tone.name()), place, &zone.words))
+        (end - start > (1.2 + 0.6 * zone.words.chars().count() as f64).max(8.0) * em)
+            .then(|| remark(format!("remark zone {}", zone.tone.name()), place, &zone.words))
     });
     let pins = plot.pins.iter().filter(|pin| frame.x.holds(frame.x.at(pin.x))).map(|pin| {
         let x = frame.x.at(pin.x);

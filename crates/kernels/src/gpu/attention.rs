@@ -89,7 +89,7 @@ impl Gpu {
         let software = matmul == MatmulKernel::Registers16;
         // Rows of scores are padded to whole vec4s.
         let width = n.next_multiple_of(4);
-        let room = ((if software { 2 } else { 8 }) * heads * n * d).clamp(64 * width, MAX_SCORES);
+        let room = ((if software { 2 } else { 4 }) * heads * n * d).clamp(64 * width, MAX_SCORES);
         let most_rows = if n * width <= room { n } else { room / width / 64 * 64 };
         let most_heads = (room / (most_rows * width)).min(heads);
         let scores = self.buffer(most_heads * most_rows * width)?;

@@ -13,7 +13,11 @@ const ROUND_SECONDS: f64 = 2.0;
 /// This many kernels go on from one round to the next.
 const SURVIVORS: usize = 3;
 /// A kernel sits a round out if its last speed says that one run would take longer than this.
-const SLOW_RUN: [f64; Op::ALL.len()] = [0.08, 0.2];
+const SLOW_RUN: f64 = 0.08;
+/// The last winner may take this long in a round up to [`SMALL_ROUND`]. If it sat out, the trial would end
+/// before a slow device had met the kernels that help it most.
+const SLOW_WINNER: f64 = 0.5;
+const SMALL_ROUND: usize = 256;
 /// A device below this many FLOP/s in the first round may be a software adapter. Only those try
 /// the largest register tile, which a real GPU takes seconds to compile and then spills.
 /// Attention's first round is three tiny dispatches, and so is slow on any device.
@@ -73,9 +77,12 @@ impl Gpu {
             };
             let sample = op.problem(size);
             if self.trials.borrow()[op as usize].len() == round {
-                let quick =
-                    |&(kernel, rate): &(Kernel, f64)| (sample.flop() / rate <= SLOW_RUN[op as usize]).then_some(kernel);
-                let mut kernels: Vec<Kernel> = standing.ranking.iter().filter_map(quick).take(SURVIVORS).collect();
+                let quick = |(place, &(kernel, rate)): (usize, &(Kernel, f64))| {
+                    let limit = if place == 0 && size <= SMALL_ROUND { SLOW_WINNER } else { SLOW_RUN };
+                    (sample.flop() / rate <= limit).then_some(kernel)
+                };
+                let mut kernels: Vec<Kernel> =
+                    standing.ranking.iter().enumerate().filter_map(quick).take(SURVIVORS).collect();
                 if round > 0 && kernels.is_empty() {
                     break;
                 }
