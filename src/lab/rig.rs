@@ -9,9 +9,6 @@ use super::plan::Gather;
 use super::pool::{Pool, Team, hardware_threads};
 use crate::js;
 
-/// In cutting work into short pieces, a byte of memory traffic counts as this many FLOP.
-const FLOP_PER_BYTE: f64 = 4.0;
-
 pub struct CpuRig<'a> {
     pool: &'a mut Pool,
     workers: usize,
@@ -27,7 +24,7 @@ impl<'a> CpuRig<'a> {
     }
 
     fn team(&mut self) -> Team<'_> {
-        let work = self.blocks as f64 * self.probe.flop().max(FLOP_PER_BYTE * self.probe.bytes());
+        let work = self.blocks as f64 * self.probe.work();
         self.pool.team(split_probe(self.probe, self.blocks, self.workers), Kernel::Simd, work)
     }
 }

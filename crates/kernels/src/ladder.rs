@@ -2,7 +2,7 @@
 
 use crate::cpu::Kernel;
 use crate::measure::sweep::predict;
-use crate::measure::{Case, Precision, Resident, Timing, time};
+use crate::measure::{Case, Precision, Resident, Timing, quicker_of_two, time};
 use crate::{Fault, Host, Op};
 
 /// The sides at which a rung is run. A kernel may count on a multiple of 64.
@@ -103,13 +103,7 @@ pub async fn glance(
     host: &impl Host,
 ) -> Result<f64, Fault> {
     examine(case, resident, precision, host).await?;
-    let mut quickest = f64::INFINITY;
-    for _ in 0..2 {
-        let start = host.now();
-        resident.run(1, host).await?;
-        quickest = quickest.min(host.now() - start);
-    }
-    Ok(quickest.max(host.tick()))
+    quicker_of_two(resident, host).await
 }
 
 /// Times a square product, if it is right both before and after.

@@ -3,7 +3,7 @@
 use gloo_timers::future::TimeoutFuture;
 use kernels::cpu::Kernel;
 use kernels::gpu::{self, Gpu};
-use kernels::measure::{Case, Resident, measure};
+use kernels::measure::{Case, measure, quicker_of_two};
 use kernels::{Fault, Host, Problem};
 use leptos::prelude::*;
 
@@ -69,15 +69,6 @@ async fn load_gpu<'a>(
 
 /// Seconds for one warm run. It is never shown as a speed: it only says what size to try next.
 pub async fn time_once(side: Side, problem: Problem, host: &impl Host) -> Result<f64, Fault> {
-    async fn quicker_of_two(resident: &mut impl Resident, host: &impl Host) -> Result<f64, Fault> {
-        let mut quickest = f64::INFINITY;
-        for _ in 0..2 {
-            let start = host.now();
-            resident.run(1, host).await?;
-            quickest = quickest.min(host.now() - start);
-        }
-        Ok(quickest.max(host.tick()))
-    }
     let lab = lab();
     let mut lab = lab.lock().await;
     let case = Case::new(problem, SEED, host).await?;

@@ -6,8 +6,6 @@ use super::{Buffer, Gpu, Program};
 use crate::probe::{BLOCK, MOST_OUTPUT, Pattern, Probe, Rig, WIDTH};
 use crate::{Fault, Host};
 
-/// In planning a submit, a byte of memory traffic counts as this many FLOP.
-const FLOP_PER_BYTE: f64 = 4.0;
 /// The pieces that are copied between two waits, so that the browser never holds a second copy of the whole input.
 const PIECES_PER_WAIT: usize = 16;
 
@@ -36,7 +34,7 @@ impl<'a> GpuRig<'a> {
             shader: Shader::Probe(probe),
             params: vec![1],
             buffers: vec![self.input.raw.clone(), self.output.raw.clone()],
-            group_work: probe.flop().max(FLOP_PER_BYTE * probe.bytes()) / groups_a_block as f64,
+            group_work: probe.work() / groups_a_block as f64,
         };
         let mut program = Program::new(probe.name());
         program.push(self.gpu, stage, groups.unwrap_or(self.blocks * groups_a_block));

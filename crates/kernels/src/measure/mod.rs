@@ -30,3 +30,14 @@ pub async fn measure(case: &mut Case, resident: &mut impl Resident, host: &impl 
     verify(case, resident, host).await?;
     time(host, async |repeats| resident.run(repeats, host).await).await
 }
+
+/// The seconds of the quicker of two runs. It is never shown as a speed: it only says what size to try next.
+pub async fn quicker_of_two(resident: &mut impl Resident, host: &impl Host) -> Result<f64, Fault> {
+    let mut quickest = f64::INFINITY;
+    for _ in 0..2 {
+        let start = host.now();
+        resident.run(1, host).await?;
+        quickest = quickest.min(host.now() - start);
+    }
+    Ok(quickest.max(host.tick()))
+}

@@ -58,6 +58,11 @@ impl Probe {
         4.0 * (read + self.output_len()) as f64
     }
 
+    /// Its cost for a block, for cutting work into short pieces. A byte of memory traffic counts as four FLOP.
+    pub fn work(self) -> f64 {
+        self.flop().max(4.0 * self.bytes())
+    }
+
     /// The plain definition of its output at `index`.
     pub fn reference(self, block: &[f32], index: usize) -> f32 {
         match self {
