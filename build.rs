@@ -19,7 +19,7 @@ const FLAGS: [&str; 4] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
-    for path in ["crates/worker", "crates/kernels/src", "crates/kernels/Cargo.toml", "Cargo.toml"] {
+    for path in ["crates/worker", "crates/kernels/src", "crates/kernels/Cargo.toml", "crates/train/src", "Cargo.toml"] {
         println!("cargo::rerun-if-changed={path}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);

@@ -21,4 +21,4 @@ pub use fault::{Diagnostic, Fault};
 pub use host::Host;
 #[cfg(not(target_arch = "wasm32"))]
 pub use host::NativeHost;
-pub use shape::{Attention, Layout, MAX_HEAD_WIDTH, MAX_LEN, MAX_TOKENS, Matmul, Op, Problem};
+pub use shape::{Attention, Batched, Layout, MAX_HEAD_WIDTH, MAX_LEN, MAX_TOKENS, Matmul, Op, Problem};

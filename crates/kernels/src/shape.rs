@@ -81,6 +81,30 @@ impl Matmul {
     }
 }
 
+/// Several products of one shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Batched {
+    /// The first.
+    pub shape: Matmul,
+    /// How many there are.
+    pub count: usize,
+    /// The steps from one's A, B and C to the next one's.
+    pub steps: [usize; 3],
+}
+
+impl Batched {
+    /// A product by itself.
+    pub fn one(shape: Matmul) -> Self {
+        Self { shape, count: 1, steps: [0; 3] }
+    }
+
+    /// How long the arrays of A, B and C must be.
+    pub fn spans(&self) -> [u64; 3] {
+        let first = self.shape.spans();
+        std::array::from_fn(|index| first[index] + (self.count as u64 - 1) * self.steps[index] as u64)
+    }
+}
+
 /// softmax(Q Kᵀ / √d) V for each head. Q, K, V and the output are heads x n x d, row-major.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attention {

@@ -1,6 +1,8 @@
 //! The small wasm module that CPU workers run. It has raw exports and no imports, so a worker
 //! needs no generated glue. `src/lab/worker.js` is its caller.
 
+mod replica;
+
 use std::cell::RefCell;
 
 use kernels::cpu::{INSTRUCTIONS, Job, Kernel, Scratch};

@@ -10,7 +10,7 @@ mod ordered_matmul;
 mod packed_matmul;
 mod panels;
 mod probes;
-mod simd;
+pub mod simd;
 mod split;
 mod split_matmul;
 

@@ -15,6 +15,7 @@ pub const INSTRUCTIONS: Instructions = if cfg!(target_feature = "relaxed-simd") 
 };
 
 #[cfg(target_feature = "simd128")]
+#[allow(missing_docs, reason = "each does to every lane what its name says")]
 mod lanes {
     use core::arch::wasm32::*;
 
@@ -33,6 +34,16 @@ mod lanes {
     #[inline(always)]
     pub fn mul(a: Lanes, b: Lanes) -> Lanes {
         f32x4_mul(a, b)
+    }
+
+    #[inline(always)]
+    pub fn div(a: Lanes, b: Lanes) -> Lanes {
+        f32x4_div(a, b)
+    }
+
+    #[inline(always)]
+    pub fn sqrt(a: Lanes) -> Lanes {
+        f32x4_sqrt(a)
     }
 
     #[inline(always)]
@@ -56,6 +67,7 @@ mod lanes {
 }
 
 #[cfg(not(target_feature = "simd128"))]
+#[allow(missing_docs, reason = "each does to every lane what its name says")]
 mod lanes {
     pub type Lanes = [f32; super::LANES];
 
@@ -80,6 +92,16 @@ mod lanes {
     }
 
     #[inline(always)]
+    pub fn div(a: Lanes, b: Lanes) -> Lanes {
+        zip(a, b, |x, y| x / y)
+    }
+
+    #[inline(always)]
+    pub fn sqrt(a: Lanes) -> Lanes {
+        a.map(f32::sqrt)
+    }
+
+    #[inline(always)]
     pub fn max(a: Lanes, b: Lanes) -> Lanes {
         zip(a, b, |x, y| if x < y { y } else { x })
     }
@@ -96,8 +118,9 @@ mod lanes {
 }
 
 use lanes::shift_into_exponent;
-pub use lanes::{Lanes, add, max, mul, mul_add, sub};
+pub use lanes::{Lanes, add, div, max, mul, mul_add, sqrt, sub};
 
+/// `x` in every lane.
 #[inline(always)]
 pub fn splat(x: f32) -> Lanes {
     load(&[x; LANES])
@@ -117,7 +140,15 @@ pub fn store(to: &mut [f32], lanes: Lanes) {
     unsafe { to[..LANES].as_mut_ptr().cast::<Lanes>().write_unaligned(lanes) }
 }
 
-/// eˣ for x ≤ 0, and exactly zero below about -88.
+/// The four numbers.
+#[inline(always)]
+pub fn numbers(lanes: Lanes) -> [f32; LANES] {
+    let mut numbers = [0.0; LANES];
+    store(&mut numbers, lanes);
+    numbers
+}
+
+/// eˣ for x ≤ 80, and exactly zero below about -88.
 ///
 /// It splits x·log₂e into a whole part, which becomes the exponent bits, and a rest within ±½,
 /// whose power of two is a polynomial fitted at the Chebyshev nodes.
@@ -142,7 +173,7 @@ mod tests {
 
     #[test]
     fn exp_is_accurate_and_underflows_to_zero() {
-        for x in (0..20_000).map(|step| step as f32 * -0.001) {
+        for x in (-20_000..20_000).map(|step| step as f32 * -0.001) {
             let error = f64::from(exp(splat(x))[0]) / f64::from(x).exp() - 1.0;
             assert!(error.abs() < 2e-6, "exp({x}) is off by {error}");
         }

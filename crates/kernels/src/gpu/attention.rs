@@ -1,10 +1,9 @@
 //! The attention kernels, and how heads and queries are laid over their workgroups.
 
-use super::matmul::Batched;
 use super::program::Stage;
 use super::shader::Shader;
 use super::{Buffer, Gpu, MatmulKernel, Program};
-use crate::{Attention, Fault, Layout, Matmul, Problem};
+use crate::{Attention, Batched, Fault, Layout, Matmul, Problem};
 
 /// The most scores that the three-pass kernel holds at once: 32 MiB.
 const MAX_SCORES: usize = 1 << 23;

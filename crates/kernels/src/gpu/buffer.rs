@@ -54,6 +54,13 @@ impl Gpu {
         Ok(())
     }
 
+    /// Sets all of `buffer` to zero.
+    pub fn clear(&self, buffer: &Buffer) {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        encoder.clear_buffer(&buffer.raw, 0, None);
+        self.queue.submit([encoder.finish()]);
+    }
+
     /// Copies the start of `buffer` to `numbers`, after all work that was submitted before.
     pub async fn download(&self, buffer: &Buffer, numbers: &mut [f32], host: &impl Host) -> Result<(), Fault> {
         self.download_through(&self.staging(numbers.len()), buffer, 0, numbers, host).await

@@ -3,7 +3,7 @@
 use super::program::Stage;
 use super::shader::{Access, Shader};
 use super::{Buffer, Gpu, Program};
-use crate::{Fault, Matmul, Problem};
+use crate::{Batched, Fault, Matmul, Problem};
 
 /// The most steps along k in one dispatch. A longer sum takes several, so no thread runs for long.
 const MAX_DEPTH: usize = 8192;
@@ -65,6 +65,12 @@ impl MatmulKernel {
         }
     }
 
+    /// Outputs along a side of the square that one workgroup computes.
+    pub fn tile_side(self) -> usize {
+        let (threads, blocks) = self.geometry();
+        threads * (4 * blocks).max(1)
+    }
+
     pub(super) fn source(self) -> &'static str {
         match self {
             Self::Naive => include_str!("shaders/matmul_naive.wgsl"),
@@ -75,19 +81,12 @@ impl MatmulKernel {
     }
 }
 
-/// Several products of one shape, with the steps from one's A, B and C to the next one's.
-pub(super) struct Batched {
-    pub shape: Matmul,
-    pub count: usize,
-    pub steps: [usize; 3],
-}
-
 impl Gpu {
     /// Prepares C = A x B on resident buffers. `c` must be neither `a` nor `b`.
     pub fn matmul(&self, kernel: MatmulKernel, shape: &Matmul, [a, b, c]: [&Buffer; 3]) -> Result<Program, Fault> {
         self.admit(&Problem::Matmul(*shape), &[a, b, c])?;
         let mut program = Program::new(kernel.name());
-        self.push_matmul(&mut program, kernel, &Batched { shape: *shape, count: 1, steps: [0; 3] }, [a, b, c]);
+        self.push_matmul(&mut program, kernel, &Batched::one(*shape), [a, b, c]);
         Ok(program)
     }
 
@@ -102,16 +101,10 @@ impl Gpu {
         }
     }
 
-    pub(super) fn push_matmul(
-        &self,
-        program: &mut Program,
-        kernel: MatmulKernel,
-        batch: &Batched,
-        buffers: [&Buffer; 3],
-    ) {
+    /// Appends some products to `program`. That they lie within their buffers is up to the caller.
+    pub fn push_matmul(&self, program: &mut Program, kernel: MatmulKernel, batch: &Batched, buffers: [&Buffer; 3]) {
         let Batched { shape, count, steps } = batch;
-        let (threads, blocks) = kernel.geometry();
-        let side = threads * (4 * blocks).max(1);
+        let (side, (_, blocks)) = (kernel.tile_side(), kernel.geometry());
         let (down, across) = (shape.m.div_ceil(side), shape.n.div_ceil(side));
         for p in (0..shape.k).step_by(MAX_DEPTH) {
             let (m, k, n) = (shape.m, MAX_DEPTH.min(shape.k - p), shape.n);

@@ -34,6 +34,7 @@ pub(super) struct Stage {
     pub group_work: f64,
 }
 
+#[derive(Clone)]
 struct Dispatch {
     stage: Stage,
     groups: Range<usize>,
@@ -73,7 +74,8 @@ impl Dispatch {
 }
 
 impl Program {
-    pub(super) fn new(kernel: &'static str) -> Self {
+    /// A program with nothing in it. Those of one name share what is learned of how much a submit may hold.
+    pub fn new(kernel: &'static str) -> Self {
         Self { kernel, dispatches: Vec::new(), scratch: None }
     }
 
@@ -82,6 +84,40 @@ impl Program {
         for first in (0..groups).step_by(MAX_GROUPS) {
             self.dispatches.push(Dispatch::new(gpu, stage.clone(), first..groups.min(first + MAX_GROUPS)));
         }
+    }
+
+    /// Appends `groups` workgroups of a shader, each of about `group_work` FLOP. Its bindings are a uniform
+    /// and then `buffers`. The uniform holds the number of a dispatch's first group, and then `params`.
+    pub fn push_wgsl(
+        &mut self,
+        gpu: &Gpu,
+        source: &'static [&'static str],
+        (params, buffers): (Vec<usize>, &[&Buffer]),
+        (groups, group_work): (usize, f64),
+    ) {
+        let buffers = buffers.iter().map(|buffer| buffer.raw.clone()).collect();
+        self.push(gpu, Stage { shader: Shader::Custom(source), params, buffers, group_work }, groups);
+    }
+
+    /// Appends all of `other`, which must have no scratch memory of its own.
+    pub fn append(&mut self, other: &Self) {
+        self.dispatches.extend_from_slice(&other.dispatches);
+    }
+
+    /// How many kernels it launches.
+    pub fn launches(&self) -> usize {
+        self.dispatches.len()
+    }
+
+    /// One workgroup of each of its shaders. Running that has them all compiled.
+    pub fn rehearsal(&self, gpu: &Gpu) -> Self {
+        let mut rehearsal = Self::new("rehearsal");
+        for Dispatch { stage, .. } in &self.dispatches {
+            if rehearsal.dispatches.iter().all(|known| known.stage.shader != stage.shader) {
+                rehearsal.push(gpu, stage.clone(), 1);
+            }
+        }
+        rehearsal
     }
 
     /// Encodes the whole operation into `pass`. Keeping the submit short is up to the caller.

@@ -21,6 +21,8 @@ pub(super) enum Shader {
     Probe(Probe),
     /// Fused attention for heads of this many vec4s.
     FusedAttention(usize),
+    /// Another crate's WGSL, in pieces.
+    Custom(&'static [&'static str]),
 }
 
 /// How a kernel reaches a 4 x 4 block of a matrix, seen as lines that run along some depth.
@@ -75,6 +77,7 @@ impl Shader {
                 }
                 unroll(&(source + kernel.source()), &[("$r", blocks), ("$c", blocks), ("$i", 4)])
             }
+            Self::Custom(pieces) => pieces.concat(),
             Self::Softmax => [SOFTMAX, include_str!("shaders/softmax.wgsl")].concat(),
             Self::SoftmaxByThread => [SOFTMAX, include_str!("shaders/softmax_by_thread.wgsl")].concat(),
             Self::Probe(probe) => {

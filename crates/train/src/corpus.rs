@@ -1,0 +1,110 @@
+//! The text to learn from, as numbered characters.
+
+use std::collections::BTreeSet;
+
+/// The opening chapters of Lewis Carroll's *Alice's Adventures in Wonderland*.
+pub const ALICE: &str = include_str!("../text/alice.txt");
+/// The shortest text.
+pub const LEAST_CHARACTERS: usize = 200;
+/// The longest text.
+pub const MOST_CHARACTERS: usize = 200_000;
+/// The most different characters. Each adds two rows of weights, and a score for every token.
+pub const MOST_SYMBOLS: usize = 4096;
+
+/// Why a text cannot be learned from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadText {
+    /// It has only this many characters.
+    #[error("the text has only {0} characters")]
+    Short(usize),
+    /// It has this many characters.
+    #[error("the text has {0} characters, which is too many")]
+    Long(usize),
+    /// It has this many different characters.
+    #[error("the text has {0} different characters, which is too many")]
+    Varied(usize),
+    /// It is one character over and over, so every guess is right.
+    #[error("the text is one character over and over")]
+    Monotonous,
+}
+
+/// A text whose characters have been numbered.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Corpus {
+    symbols: Vec<char>,
+    pub(crate) tokens: Vec<u16>,
+}
+
+impl Corpus {
+    /// Numbers the characters of `text`. How its lines end makes no difference, nor does space around it.
+    pub fn new(text: &str) -> Result<Self, BadText> {
+        let text = text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
+        let characters: Vec<char> = text.trim().chars().collect();
+        let mut distinct = BTreeSet::new();
+        distinct.extend(characters.iter().copied());
+        let symbols: Vec<char> = distinct.into_iter().collect();
+        match (characters.len(), symbols.len()) {
+            (len, _) if len < LEAST_CHARACTERS => Err(BadText::Short(len)),
+            (len, _) if len > MOST_CHARACTERS => Err(BadText::Long(len)),
+            (_, count) if count > MOST_SYMBOLS => Err(BadText::Varied(count)),
+            (_, 1) => Err(BadText::Monotonous),
+            _ => {
+                let number = |character: &char| symbols.partition_point(|symbol| symbol < character) as u16;
+                Ok(Self { tokens: characters.iter().map(number).collect(), symbols })
+            }
+        }
+    }
+
+    /// How many characters it has.
+    pub fn characters(&self) -> usize {
+        self.tokens.len()
+    }
+
+    /// How many different ones.
+    pub fn symbols(&self) -> usize {
+        self.symbols.len()
+    }
+
+    /// The character with this number.
+    pub(crate) fn symbol(&self, token: usize) -> char {
+        self.symbols.get(token).copied().unwrap_or(char::REPLACEMENT_CHARACTER)
+    }
+
+    /// The number of the commonest character, which in most scripts is the space before a word.
+    pub(crate) fn commonest(&self) -> usize {
+        let mut counts = vec![0_u32; self.symbols.len()];
+        self.tokens.iter().for_each(|&token| counts[usize::from(token)] += 1);
+        (0..counts.len()).max_by_key(|&token| counts[token]).unwrap_or(0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_script_comes_back_as_it_was() {
+        let text = "吾輩は猫である。 مرحبا 🐈 <b>Ünï</b>\n".repeat(9) + "end";
+        let corpus = Corpus::new(&text).unwrap();
+        assert_eq!(corpus.tokens.iter().map(|&token| corpus.symbol(token.into())).collect::<String>(), text);
+        assert_eq!(corpus.symbol(corpus.commonest()), ' ');
+    }
+
+    #[test]
+    fn line_ends_and_a_byte_order_mark_make_no_difference() {
+        for end in ["\r\n", "\r"] {
+            assert_eq!(Corpus::new(&format!("\u{feff} {}\n\n", ALICE.replace('\n', end))), Corpus::new(ALICE));
+        }
+    }
+
+    #[test]
+    fn limits_count_characters_and_name_their_cause() {
+        assert!(ALICE.len() <= 100_000);
+        assert!(Corpus::new(&"猫犬".repeat(100)).is_ok() && Corpus::new(&"猫犬".repeat(100_000)).is_ok());
+        assert_eq!(Corpus::new(&"猫犬".repeat(99)), Err(BadText::Short(198)));
+        assert_eq!(Corpus::new(&" ".repeat(999)), Err(BadText::Short(0)));
+        assert_eq!(Corpus::new(&"ab".repeat(100_001)), Err(BadText::Long(200_002)));
+        assert_eq!(Corpus::new(&"a".repeat(999)), Err(BadText::Monotonous));
+        assert_eq!(Corpus::new(&('\u{4e00}'..).take(4097).collect::<String>()), Err(BadText::Varied(4097)));
+    }
+}

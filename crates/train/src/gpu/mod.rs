@@ -1,0 +1,145 @@
+//! Training on the GPU. The weights stay there: tokens go in, and losses and samples come back.
+
+mod launch;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use kernels::gpu::{Buffer, Gpu, Program};
+use kernels::{Fault, Host};
+
+use crate::op::{Array, INPUT, LOSSES, MOMENTS, Op, WEIGHTS};
+use crate::trainer::{ToTheEnd, mean};
+use crate::{CONTEXT, Lesson, Plan, Split, Trainer, Work};
+use launch::Launcher;
+
+/// The most steps that are queued before their losses are read.
+const BACKLOG: usize = 64;
+/// Steps are queued for about this many seconds at a time.
+const QUEUE_SECONDS: f64 = 0.1;
+/// The most numbers in all parts of the gradient together: 64 MiB.
+const MOST_GRADIENTS: usize = 1 << 24;
+/// A part of a step is repeated until it has been timed for this many seconds.
+const PROFILE_SECONDS: f64 = 0.03;
+
+/// The GPU as a trainer.
+pub struct Resident {
+    gpu: Rc<Gpu>,
+    lesson: Lesson,
+    arrays: Vec<Buffer>,
+    gradient: Program,
+    update: Program,
+    sample: Program,
+    steps: usize,
+    split: Split,
+    /// The arithmetic of a step.
+    pub flop: f64,
+}
+
+impl Resident {
+    /// Compiles the kernels, times the parts of a step, and puts the first weights on the GPU.
+    pub async fn new(gpu: Rc<Gpu>, lesson: Lesson, host: &impl Host) -> Result<Self, Fault> {
+        let (model, batch, rounded) = (lesson.model(), lesson.recipe.batch, lesson.recipe.rounded);
+        // A weight's gradient is a long sum, which gives few threads work unless it is cut up.
+        let parts = 1 << (batch / 128).min(MOST_GRADIENTS / model.weights()).clamp(1, 32).ilog2();
+        let (sequences, shard) = (batch / CONTEXT, 0..model.weights());
+        let work = Work { batch, sequences, passes: 1, parts, shard, addends: parts, backlog: BACKLOG, rounded };
+        let plan = Plan::new(model, &work);
+        let arrays = plan.lens.iter().map(|&len| gpu.buffer(len)).collect::<Result<Vec<_>, _>>()?;
+
+        let launcher = Launcher { gpu: &gpu, arrays: &arrays };
+        let program =
+            async |name: &'static str, ops: &Range<usize>| launcher.program(name, &plan.ops[ops.clone()], host).await;
+        let forward = program("train", &plan.passes[0].1).await?;
+        let backward = program("train", &plan.passes[1].1).await?;
+        let update = program("update", &plan.update).await?;
+        let sample = program("sample", &plan.sample).await?;
+        let nothing = Op::Round { span: 0..0, from: WEIGHTS, to: MOMENTS };
+        let idle = launcher.program("idle", &vec![nothing; forward.launches()], host).await?;
+        let mut gradient = Program::new("train");
+        [&forward, &backward].into_iter().for_each(|pass| gradient.append(pass));
+
+        let weights = lesson.untrained();
+        gpu.upload(&arrays[WEIGHTS], &weights, host).await?;
+        gpu.upload(&arrays[INPUT], &lesson.input(1, 0..sequences, sequences, 0), host).await?;
+        for program in [&gradient, &update, &sample, &idle] {
+            gpu.run(&program.rehearsal(&gpu), 1, host).await?;
+        }
+        let split = profile(&gpu, [&forward, &backward, &update], &idle, host).await?;
+        gpu.upload(&arrays[WEIGHTS], &weights, host).await?;
+        gpu.clear(&arrays[MOMENTS]);
+        Ok(Self { flop: plan.flop(), gpu, lesson, arrays, gradient, update, sample, steps: 0, split })
+    }
+
+    /// The kernels that a step launches.
+    pub fn launches(&self) -> usize {
+        self.gradient.launches() + self.update.launches()
+    }
+
+    /// Copies the start of one of its arrays.
+    pub async fn read(&self, array: Array, len: usize, host: &impl Host) -> Result<Vec<f32>, Fault> {
+        let mut numbers = vec![0.0; len];
+        self.gpu.download(&self.arrays[array], &mut numbers, host).await.map(|()| numbers)
+    }
+
+    /// Queues a step whose losses go to this `slot`. Up to its update, it can be given up and begun again.
+    async fn queue(&mut self, slot: usize, host: &impl Host) -> Result<(), Fault> {
+        let batch = self.lesson.recipe.batch;
+        let input = self.lesson.input(self.steps + 1, 0..batch / CONTEXT, batch / CONTEXT, slot * batch);
+        self.gpu.upload(&self.arrays[INPUT], &input, host).await?;
+        self.gpu.submit(&self.gradient, host).await?;
+        self.gpu.submit(&self.update, &ToTheEnd(host)).await?;
+        self.steps += 1;
+        Ok(())
+    }
+}
+
+/// Times each phase by itself. What as many launches take with nothing to do is overhead.
+async fn profile(gpu: &Gpu, phases: [&Program; 3], idle: &Program, host: &impl Host) -> Result<Split, Fault> {
+    let time = async |program: &Program| {
+        let mut repeats = 1;
+        loop {
+            let started = host.now();
+            gpu.run(program, repeats, host).await?;
+            match host.now() - started {
+                seconds if seconds >= PROFILE_SECONDS || repeats >= 4096 => {
+                    return Ok::<f64, Fault>(seconds / f64::from(repeats));
+                }
+                _ => repeats *= 4,
+            }
+        }
+    };
+    let (launch, mut split) = (time(idle).await? / idle.launches() as f64, Split::default());
+    for (index, program) in phases.into_iter().enumerate() {
+        let seconds = time(program).await?;
+        let overhead = seconds.min(launch * program.launches() as f64);
+        split[index] = seconds - overhead;
+        split[3] += overhead;
+    }
+    Ok(split)
+}
+
+impl Trainer for Resident {
+    async fn advance(&mut self, most: usize, host: &impl Host) -> Result<Vec<f64>, Fault> {
+        let (before, batch) = (self.steps, self.lesson.recipe.batch);
+        let fitting = (QUEUE_SECONDS / self.split.iter().sum::<f64>()) as usize;
+        for slot in 0..fitting.min(most).clamp(1, BACKLOG) {
+            match self.queue(slot, host).await {
+                Err(Fault::Stopped) if slot > 0 => break,
+                queued => queued?,
+            }
+        }
+        Ok(self.read(LOSSES, (self.steps - before) * batch, &ToTheEnd(host)).await?.chunks(batch).map(mean).collect())
+    }
+
+    async fn sample(&mut self, temperature: f32, host: &impl Host) -> Result<Vec<String>, Fault> {
+        let prompt = self.lesson.prompt(temperature);
+        self.gpu.upload(&self.arrays[INPUT], &prompt, host).await?;
+        self.gpu.submit(&self.sample, host).await?;
+        Ok(self.lesson.written(&self.read(INPUT, prompt.len(), host).await?))
+    }
+
+    fn split(&self) -> Split {
+        self.split
+    }
+}

@@ -1,0 +1,6 @@
+//! The model on both devices, against finite differences, PyTorch and each other.
+
+mod devices;
+mod exact;
+mod gradients;
+mod runs;
