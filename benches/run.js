@@ -10,8 +10,9 @@ import { lessons } from "./lessons.js";
 import { native } from "./native.js";
 import { page } from "./page.js";
 import { teaching } from "./teaching.js";
+import { train } from "./train.js";
 
-const parts = { cpu, gpu, growth, native, lessons, page, figures, teaching };
+const parts = { cpu, gpu, growth, native, lessons, page, figures, teaching, train };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) {

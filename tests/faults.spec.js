@@ -144,10 +144,7 @@ test.describe("blocked workers", () => {
   test.use({ expectedErrors: /worker-src/ });
 
   test("give a labelled run on one thread, with right results", async ({ page, visit, race }) => {
-    await page.route("**/a/b/", async (route) => {
-      const response = await route.fetch();
-      await route.fulfill({ response, headers: { ...response.headers(), "content-security-policy": "worker-src 'none'" } });
-    });
+    await mocks.blockWorkers(page);
     await visit("#embed/race?size=200");
     await race.run();
     await expect(race.messages).toContainText("Web workers are blocked here, so the CPU ran on one thread");

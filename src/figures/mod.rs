@@ -18,12 +18,13 @@ mod scene;
 mod state;
 mod takeaways;
 mod timeline;
+mod train;
 pub mod yours;
 
 pub use scene::{Figure, Parts, Scene};
 pub use state::{State, complaint, describe, quoted};
 
-static FIGURES: [Figure; 13] = [
+static FIGURES: [Figure; 14] = [
     race::FIGURE,
     architecture::FIGURE,
     matmul::FIGURE,
@@ -33,6 +34,7 @@ static FIGURES: [Figure; 13] = [
     economics::FIGURE,
     timeline::FIGURE,
     takeaways::FIGURE,
+    train::FIGURE,
     flops::FIGURE,
     roofline::FIGURE,
     ladder::FIGURE,

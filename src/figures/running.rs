@@ -26,11 +26,16 @@ fn device(side: &Side) -> Rich {
 
 /// Run, which calls `start`, or Stop. It is one button, so that the keyboard's focus stays on it.
 pub fn button(start: Callback<()>) -> AnyView {
+    labelled_button(Signal::derive(|| text().run()), start)
+}
+
+/// The same, with other words for Run.
+pub fn labelled_button(label: Signal<Rich>, start: Callback<()>) -> AnyView {
     let busy = Memo::new(|_| results().is_busy());
     let press = move |_| if busy.get_untracked() { race::stop() } else { untrack(|| start.run(())) };
     view! {
         <button class="pill primary run" class:busy=busy on:click=press>
-            {move || rich(if busy.get() { text().stop() } else { text().run() })}
+            {move || rich(if busy.get() { text().stop() } else { label.get() })}
         </button>
     }
     .into_any()
@@ -93,6 +98,8 @@ fn activity(activity: Activity) -> Rich {
         Activity::Climbing(rung) => content().ladder.text.climbing(content().ladder.rungs[rung].name.plain()),
         Activity::Trying => content().ladder.text.trying(),
         Activity::Surveying(side) => content().roofline.surveying(device(&side)),
+        Activity::Preparing => content().train.preparing(),
+        Activity::Training(side) => content().train.turn(device(&side)),
     }
 }
 
@@ -114,6 +121,7 @@ fn message(notice: &Notice) -> (Rich, bool) {
         &Notice::OutOfTime(last) => return (text().ended_early(size(last)), false),
         &Notice::OutOfMemory(last) => return (text().ended_for_memory(size(last)), false),
         &Notice::EndedShort(last) => return (ui().ended_short(size(last)), false),
+        &Notice::Rested(seconds) => return (content().train.rested(human::duration(seconds)), false),
         Notice::TabWasHidden => text().tab_was_hidden(),
         Notice::NoSimd => text().no_simd(),
         Notice::Failed(_, _, Fault::Lost { .. }) => text().device_lost(),
@@ -124,6 +132,12 @@ fn message(notice: &Notice) -> (Rich, bool) {
             text().device_failed(device(side), size(*at), first_line(&fault.to_string()))
         }
         Notice::NoRoof(side, fault) => content().roofline.no_roof(device(side), first_line(&fault.to_string())),
+        Notice::Diverged(side, step) => content().train.diverged(device(side), size(*step)),
+        &Notice::Disagreed(step, [cpu, gpu]) => {
+            content().train.disagreed(step.to_string(), human::significant(gpu, 3), human::significant(cpu, 3))
+        }
+        Notice::Untrained(_, Fault::Lost { .. }) => content().train.lost(),
+        Notice::Untrained(side, fault) => content().train.failed(device(side), first_line(&fault.to_string())),
         &Notice::LostBefore(at) => text().size_lost_device(size(at)),
         &Notice::TooLarge { size: asked, largest, memory } => match memory {
             Some(bytes) => text().too_much_memory(size(asked), human::bytes(bytes), size(largest)),

@@ -1,5 +1,7 @@
 //! Finds the browser's GPU, names it, and opens it.
 
+use std::rc::Rc;
+
 use js_sys::{Function, Object, Promise, Reflect};
 use kernels::gpu::Gpu;
 use leptos::prelude::window;
@@ -13,7 +15,7 @@ const SOFTWARE: [&str; 4] = ["swiftshader", "llvmpipe", "lavapipe", "basic rende
 
 /// An open GPU.
 pub struct Adapter {
-    pub gpu: Gpu,
+    pub gpu: Rc<Gpu>,
     pub info: AdapterInfo,
 }
 
@@ -60,7 +62,7 @@ pub async fn connect() -> Result<Adapter, NoGpu> {
 
     let adapter = request.await.map_err(|_| NoGpu::NoAdapter)?;
     let gpu = Gpu::open(&adapter).await.map_err(|fault| NoGpu::Refused(fault.to_string()))?;
-    Ok(Adapter { gpu, info: describe(&raw) })
+    Ok(Adapter { gpu: gpu.into(), info: describe(&raw) })
 }
 
 /// wgpu names every limit that it knows when it asks for a device, and a browser must refuse a

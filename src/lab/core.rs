@@ -61,7 +61,7 @@ pub enum Order {
     Whole { kernel: Kernel, inputs: usize, outputs: usize },
 }
 
-enum Thread {
+pub enum Thread {
     Worker(Worker),
     /// The exports of the module, instantiated on the page's thread.
     Page(JsValue),
@@ -69,7 +69,7 @@ enum Thread {
 
 /// A thread with the kernels in it. Dropping it ends its work and frees its memory.
 pub struct Core {
-    thread: Thread,
+    pub thread: Thread,
     /// All numbers go to and fro in this one array, which is handed over and never copied.
     mailbox: Float32Array,
 }
@@ -158,7 +158,7 @@ pub fn failure(error: JsValue) -> Fault {
 }
 
 /// Posts one message and waits for its answer. A worker answers with a string when it has failed.
-async fn ask(worker: &Worker, message: &JsValue, transfer: &Array) -> Result<JsValue, JsValue> {
+pub async fn ask(worker: &Worker, message: &JsValue, transfer: &Array) -> Result<JsValue, JsValue> {
     let answered = Promise::new(&mut |resolve, reject| {
         worker.set_onmessage(Some(&resolve));
         worker.set_onerror(Some(&reject));

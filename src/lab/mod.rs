@@ -6,6 +6,7 @@ mod host;
 mod plan;
 mod pool;
 pub mod race;
+mod replica;
 mod report;
 pub mod results;
 mod rig;

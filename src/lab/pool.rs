@@ -62,6 +62,12 @@ impl Pool {
         Ok(wanted.min(self.cores.len()))
     }
 
+    /// Hands over at most `wanted` cores, for work that outlasts a run.
+    pub async fn recruit(&mut self, wanted: usize) -> Result<Vec<Core>, Fault> {
+        let count = self.grow(wanted).await?;
+        Ok(self.cores.drain(..count).collect())
+    }
+
     /// Shares a problem between at most `workers` cores: by default, as many as it can keep busy.
     pub async fn assign(
         &mut self,

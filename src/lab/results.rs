@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use content::Trained;
 use kernels::cpu::Instructions;
 use kernels::ladder::Score;
 use kernels::measure::Timing;
 use kernels::probe::{Reading, Survey};
 use kernels::{Fault, Op};
 use leptos::prelude::*;
+use train::Lesson;
 
 use super::{AdapterInfo, NoGpu};
 
@@ -66,6 +68,9 @@ pub enum Activity {
     /// At the reader's kernel.
     Trying,
     Surveying(Side),
+    /// Getting the GPU ready to train.
+    Preparing,
+    Training(Side),
 }
 
 /// What a run measures.
@@ -81,6 +86,8 @@ pub enum Run {
     Own,
     /// Both roofs.
     Roofs,
+    /// A model, on both devices.
+    Train,
 }
 
 /// The ladder, as far as it has been climbed.
@@ -111,6 +118,15 @@ pub struct Attempt {
 pub struct Roofed {
     pub survey: Survey,
     pub placed: BTreeMap<(Op, usize), Reading>,
+}
+
+/// A lesson, as far as it has been learned.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Learned {
+    pub lesson: Lesson,
+    pub run: Trained,
+    /// The step that each side would go on from, if it can go on.
+    pub resumes: [Option<usize>; 2],
 }
 
 /// Both devices' checked seconds for an errand at one size.
@@ -147,6 +163,14 @@ pub enum Notice {
     Failed(Side, usize, Fault),
     /// A side failed in the probes of its roof.
     NoRoof(Side, Fault),
+    /// Training paused after this many seconds.
+    Rested(f64),
+    /// A side's loss blew up at this step.
+    Diverged(Side, usize),
+    /// At this step, the CPU and the GPU had these losses.
+    Disagreed(u32, [f64; 2]),
+    /// A side failed in training.
+    Untrained(Side, Fault),
     /// This size lost the device in an earlier run.
     LostBefore(usize),
     /// A size is past the GPU's longest array or, if there is a `memory`, past that many bytes.
@@ -179,6 +203,8 @@ pub struct Results {
     pub attempt: ArcRwSignal<Option<Attempt>>,
     /// For each side.
     pub roofs: ArcRwSignal<[Option<Roofed>; 2]>,
+    /// The last few lessons that were trained, oldest first.
+    pub learned: ArcRwSignal<Vec<Learned>>,
     /// For each side, the most f32 FLOP a second that any matmul or attention has reached.
     pub best_rates: ArcRwSignal<[Option<f64>; 2]>,
 }

@@ -61,7 +61,8 @@ fn a_broken_file_names_the_file_the_place_and_the_cause() {
         ("race.json", "\"stop\": \"Stop\",", "", "text", "`stop` is missing"),
         ("race.json", "\"stop\":", "\"halt\":", "text.halt", "no text of this name"),
         ("ui.json", "\"Theme\",", "\"Theme\"", "text (line 5,", "expected `,`"),
-        ("ui.json", "\"version\": 3", "\"version\": 4", "version (line 2,", "not version 4"),
+        ("ui.json", "\"version\": 4", "\"version\": 5", "version (line 2,", "not version 5"),
+        ("recorded.json", "[[1,", "[[9,", "runs[0]", "steps and seconds that rise"),
         ("ladder.json", "[309,", "[null,", "gpu.gflops", "the first rung needs a speed"),
         ("ui.json", "{", "// mine\n{", "line 1, column 1", "not valid JSON, which allows no comments"),
         ("article.json", "\"figure\": \"race\"", "\"figure\": \"rase\"", "blocks[1]", "unknown figure `rase`"),
@@ -138,23 +139,35 @@ fn a_course_that_replaced_every_chip_gains_those_that_the_later_figures_name() {
     assert_eq!((devices.len(), devices.iter().filter(|device| device.design.is_some()).count()), (29, 11));
 }
 
-#[test]
-fn content_that_was_edited_for_the_second_release_keeps_its_edits_and_gains_the_rest() {
+/// The files of the release with this content `version` after `edit`, and the shipped ones that it lacked.
+fn release(version: u32, edit: impl Fn(String) -> String) -> Content {
+    let later = [("ladder.json", 3), ("roofline.json", 3), ("yours.json", 3), ("train.json", 4), ("recorded.json", 4)];
     let old = |(name, new): (&str, Vec<u8>)| {
-        let path = format!("{}/tests/fixtures/content-version-2/{name}", env!("CARGO_MANIFEST_DIR"));
-        let text = match std::fs::read_to_string(path) {
-            Ok(text) => text,
-            Err(_) if ["ladder.json", "roofline.json", "yours.json"].contains(&name) => return new,
-            // The other files have changed in nothing but their version.
-            Err(_) => String::from_utf8(new).unwrap().replacen("\"version\": 3", "\"version\": 2", 1),
+        if later.iter().any(|&(file, since)| file == name && since > version) {
+            return new;
+        }
+        // A release's folder has the files that the next changed in more than their version.
+        let kept = |version: u32| {
+            std::fs::read(format!("{}/tests/fixtures/content-version-{version}/{name}", env!("CARGO_MANIFEST_DIR"))).ok()
         };
-        let without_one = text.lines().filter(|line| !line.contains("\"matmul/product\"")).collect::<Vec<_>>();
-        without_one.join("\n").replace("How fair is this?", "Est-ce juste ?").into_bytes()
+        let text = String::from_utf8((version..=3).find_map(kept).unwrap_or(new)).unwrap();
+        let (head, rest) = text.split_once("\"version\": ").unwrap();
+        edit(format!("{head}\"version\": {version}{}", &rest[1..])).into_bytes()
     };
-    let content = parse(&FILES.into_iter().zip(shipped()).map(old).collect::<Vec<_>>(), Some(&shipped())).unwrap();
-    assert_eq!(content.race.text.fair_title().to_string(), "Est-ce juste ?");
-    assert_eq!(content.race.text.fair_native(), super::content().race.text.fair_native());
-    let asks = |scene: &str| content.teaching.scenes.contains_key(scene);
-    assert_eq!(["ladder/own", "roofline/batch", "matmul/product"].map(asks), [true, true, false]);
-    assert!(!content.article.blocks.iter().any(|block| matches!(block, Block::Figure(id) if id == "ladder")));
+    parse(&FILES.into_iter().zip(shipped()).map(old).collect::<Vec<_>>(), Some(&shipped())).unwrap()
+}
+
+#[test]
+fn content_that_was_edited_for_a_later_release_keeps_its_edits_and_gains_the_rest() {
+    for (version, absent) in [(2, "ladder"), (3, "train")] {
+        let content = release(version, |text| {
+            let without_one = text.lines().filter(|line| !line.contains("\"matmul/product\"")).collect::<Vec<_>>();
+            without_one.join("\n").replace("How fair is this?", "Est-ce juste ?")
+        });
+        assert_eq!(content.race.text.fair_title().to_string(), "Est-ce juste ?");
+        assert!(!content.race.text.fair_native().to_string().is_empty() && content.sources.contains_key("alice"));
+        let asks = |scene: &str| content.teaching.scenes.contains_key(scene);
+        assert_eq!(["ladder/own", "train/gap", "matmul/product"].map(asks), [true, true, false]);
+        assert!(!content.article.blocks.iter().any(|block| matches!(block, Block::Figure(id) if id == absent)));
+    }
 }

@@ -1,4 +1,11 @@
-// Browsers and GPUs that behave badly. Each function runs in the page before the page's own scripts.
+// Browsers and GPUs that behave badly. Each function but the first runs in the page before the page's own scripts.
+
+export function blockWorkers(page) {
+  return page.route("**/a/b/", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, headers: { ...response.headers(), "content-security-policy": "worker-src 'none'" } });
+  });
+}
 
 export function noWebGpu() {
   delete Navigator.prototype.gpu;

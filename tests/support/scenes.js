@@ -13,6 +13,7 @@ export const scenes = {
     ["", "step=scores&head=previous", "step=mask&sentence=chip&head=same&cell=9"],
     ["tab=length", "tab=length&tokens=131072&scope=large-model", "tab=length&tokens=128&kernel=fused&scope=large-layer", "tab=length&tokens=1"],
   ],
+  train: [["", "axis=steps&size=large&temperature=2"], ["tab=gap", "tab=gap&bits=16"], ["tab=step", "tab=step&size=tiny"]],
   flops: [["", "model=deepseek-v3&context=1000000", "model=llama3.1-405b&layers=3&context=1", "model=custom&family=qwen3_moe&nested=1"]],
   loading: [
     ["", "model=deepseek-v3&device=gtx-580&storage=sata-ssd&bits=64", "model=llama2-70b&offload=1&storage=ddr5-5600-dual", "model=gpt3-175b&device=m3-max&count=3"],

@@ -31,8 +31,8 @@ export async function serve(mounts = {}, headers = {}) {
   };
 }
 
-/** Without `--enable-unsafe-webgpu`, Chromium offers no adapter on a machine that has no GPU. */
+/** Without `--enable-unsafe-webgpu`, Chromium offers no adapter on a machine that has no GPU. `CHROMIUM_FLAGS` adds more. */
 export const launchOptions = {
   executablePath: process.env.CHROMIUM,
-  args: ["--enable-unsafe-webgpu", "--disable-quic"],
+  args: ["--enable-unsafe-webgpu", "--disable-quic", ...(process.env.CHROMIUM_FLAGS?.split(" ") ?? [])],
 };

@@ -26,7 +26,7 @@ pub struct Version(u32);
 
 impl Version {
     /// The version of the files that this release ships.
-    pub const CURRENT: u32 = 3;
+    pub const CURRENT: u32 = 4;
 
     pub fn is_before(&self, version: u32) -> bool {
         self.0 < version

@@ -22,6 +22,7 @@ mod milestones;
 mod models;
 mod primer;
 mod race;
+mod recorded;
 mod results;
 mod roofline;
 mod runs;
@@ -31,6 +32,7 @@ mod takeaways;
 mod teaching;
 mod text;
 mod timeline;
+mod train;
 mod ui;
 mod upgrade;
 mod yours;
@@ -58,6 +60,7 @@ pub use milestones::{Basis, Claim, Launch, Milestone, Milestones};
 pub use models::{Model, Models};
 pub use primer::{Lesson, Primer, PrimerText};
 pub use race::{Race, RaceText};
+pub use recorded::{Reached, Recorded, Trace, Trained};
 pub use results::ResultsText;
 pub use roofline::RooflineText;
 pub use runs::{DecodingRun, Mlperf, Runs, TrainingRun};
@@ -66,6 +69,7 @@ pub use takeaways::TakeawaysText;
 pub use teaching::{Lecture, Teaching, TeachingText};
 pub use text::{Mark, Rich, Span, Style, Text, Value};
 pub use timeline::TimelineText;
+pub use train::TrainText;
 pub use ui::UiText;
 pub use upgrade::is_older;
 pub use yours::YoursText;
@@ -73,7 +77,7 @@ pub use yours::YoursText;
 use file::{Checker, parse};
 
 /// The files in `content/`.
-pub const FILES: [&str; 26] = [
+pub const FILES: [&str; 28] = [
     "article.json",
     "ui.json",
     "race.json",
@@ -100,6 +104,8 @@ pub const FILES: [&str; 26] = [
     "ladder.json",
     "roofline.json",
     "yours.json",
+    "train.json",
+    "recorded.json",
 ];
 
 /// The bytes of [`FILES`], in that order.
@@ -168,6 +174,10 @@ pub struct Content {
     pub roofline: RooflineText,
     /// The words for the reader's own devices in other figures.
     pub yours: YoursText,
+    /// The words of the `train` figure.
+    pub train: TrainText,
+    /// The runs that it shows before the reader's own.
+    pub recorded: Recorded,
     /// What the figures about cost start from.
     pub costs: Costs,
     /// Published runs.
@@ -226,6 +236,8 @@ impl Content {
             ladder: parse(named(files, "ladder.json"))?,
             roofline: table::read(named(files, "roofline.json"))?,
             yours: table::read(named(files, "yours.json"))?,
+            train: table::read(named(files, "train.json"))?,
+            recorded: parse(named(files, "recorded.json"))?,
             costs: parse(named(files, "costs.json"))?,
             runs: parse(named(files, "runs.json"))?,
             milestones: parse(named(files, "milestones.json"))?,
@@ -265,6 +277,8 @@ impl Content {
         self.ladder.check(&checker("ladder.json"))?;
         self.roofline.check(&checker("roofline.json"))?;
         self.yours.check(&checker("yours.json"))?;
+        self.train.check(&checker("train.json"))?;
+        self.recorded.check(&checker("recorded.json"))?;
         self.ui.check(&checker("ui.json"))?;
         self.article.check(&checker("article.json"))?;
         Ok(self)

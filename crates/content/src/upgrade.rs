@@ -30,11 +30,12 @@ impl Content {
         if before("race.json", 3) {
             self.race.text.fill_from(shipped.race.text);
         }
-        if before("teaching.json", 3) {
-            let is_later = |scene: &str| scene.starts_with("ladder/") || scene.starts_with("roofline/");
-            for (scene, lecture) in shipped.teaching.scenes.into_iter().filter(|(scene, _)| is_later(scene)) {
-                self.teaching.scenes.entry(scene).or_insert(lecture);
-            }
+        let since = [("ladder/", 3), ("roofline/", 3), ("train/", 4)];
+        let is_later = |scene: &str| {
+            since.iter().any(|&(figure, version)| scene.starts_with(figure) && before("teaching.json", version))
+        };
+        for (scene, lecture) in shipped.teaching.scenes.into_iter().filter(|(scene, _)| is_later(scene)) {
+            self.teaching.scenes.entry(scene).or_insert(lecture);
         }
         // Whatever else is filled in may cite a source, so these are added whichever file is older.
         for (id, source) in shipped.sources {

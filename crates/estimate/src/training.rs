@@ -35,6 +35,11 @@ impl Network {
         Self { parameters, active: parameters, activation_bytes: 32.0 * width * width / 128.0 }
     }
 
+    /// The arithmetic of learning from `tokens`: 2 FLOP forward and 4 backward, for each parameter and token.
+    pub fn flop(&self, tokens: f64) -> f64 {
+        6.0 * self.active * tokens
+    }
+
     /// The bytes of its weights, gradients and optimiser state.
     pub fn state_bytes(&self) -> f64 {
         STATE_BYTES.iter().sum::<f64>() * self.parameters
@@ -66,9 +71,9 @@ impl<'a> Training<'a> {
         Self { network, tokens, chip, count: 1.0, cpu_half: false, utilisation: None, calibration }
     }
 
-    /// 2 FLOP forward and 4 backward, for each parameter and token.
+    /// Its arithmetic.
     pub fn flop(&self) -> f64 {
-        6.0 * self.network.active * self.tokens
+        self.network.flop(self.tokens)
     }
 
     /// The memory traffic: activations out and back, and the state in use read and written at each update.

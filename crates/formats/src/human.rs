@@ -39,6 +39,9 @@ pub fn axis(number: f64) -> String {
 
 /// A power of ten seconds on an axis: "10 µs", "1k s".
 pub fn axis_seconds(seconds: f64) -> String {
+    if seconds == 0.0 {
+        return "0".into();
+    }
     let (number, unit) = scaled(seconds, &[(1e-9, "ns"), (1e-6, "µs"), (1e-3, "ms"), (1.0, "s")], 2);
     format!("{}\u{a0}{unit}", axis(number))
 }

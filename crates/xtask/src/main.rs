@@ -22,7 +22,7 @@ Usage: cargo xtask COMMAND
                     `playwright test`, and skip the rest.
   dist              Write the static site to dist/, and the whole of it to dist/why-gpus.html.
   bench [NAME...]   Time the kernels in Chromium beside their peers. Names choose the parts:
-                    cpu, gpu, growth, native, lessons, page, figures, teaching.
+                    cpu, gpu, growth, native, lessons, page, figures, teaching, train.
 
 Each installs what it lacks. See docs/development.md.";
 

@@ -6,6 +6,8 @@ pub mod ladder;
 mod referee;
 pub mod roofs;
 mod runner;
+mod trainees;
+pub mod training;
 mod turn;
 mod watchdog;
 

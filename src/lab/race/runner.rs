@@ -97,7 +97,7 @@ impl Runner {
         results().progress.set(Some(Progress { run: self.run.clone(), activity, done, paused: false }));
     }
 
-    fn notify(&self, notice: Notice) {
+    pub fn notify(&self, notice: Notice) {
         results().notices.write().push((self.run.clone(), notice));
     }
 }

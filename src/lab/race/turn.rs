@@ -1,5 +1,7 @@
 //! One device's turn at one size.
 
+use std::rc::Rc;
+
 use gloo_timers::future::TimeoutFuture;
 use kernels::cpu::Kernel;
 use kernels::gpu::{self, Gpu};
@@ -97,7 +99,7 @@ pub async fn load_cpu<'a>(
 }
 
 /// The GPU that the race began with. A race does not reconnect, so that a loss is always reported.
-pub fn connected(lab: &Lab) -> Result<&Gpu, Fault> {
+pub fn connected(lab: &Lab) -> Result<&Rc<Gpu>, Fault> {
     let gone = || Fault::Lost { destroyed: true, message: "it is no longer connected".into() };
     lab.adapter.as_ref().map(|adapter| &adapter.gpu).ok_or_else(gone)
 }

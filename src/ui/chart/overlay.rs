@@ -1,6 +1,5 @@
 //! The words of a chart that lie over its canvas or beside it, where they can wrap and be selected.
 
-use content::Mark;
 use leptos::prelude::*;
 
 use super::geometry::{Frame, keep_apart};
@@ -30,7 +29,7 @@ pub fn labels(plot: &Plot, frame: &Frame) -> AnyView {
             }
             None => label.number.into_any(),
         };
-        let kind = if line.mark == Mark::Measured { "measured" } else { "estimated" };
+        let kind = if line.is_measured() { "measured" } else { "estimated" };
         let class = format!("line-label {} {kind} {}", line.tone.name(), if line.minor { "minor" } else { "" });
         view! { <p class=class style:top=px(top)><b>{number}</b> " " {label.unit} " " <span>{label.name}</span></p> }
     };

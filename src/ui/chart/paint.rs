@@ -34,7 +34,9 @@ pub fn paint(canvas: &HtmlCanvasElement, style: &CssStyleDeclaration, plot: &Plo
     painter.rules(plot);
     painter.crowd(plot);
     for minor in [true, false] {
-        plot.lines.iter().filter(|line| line.minor == minor).for_each(|line| painter.line(line));
+        for (layer, line) in plot.lines.iter().filter(|line| line.minor == minor).enumerate() {
+            painter.line(line, plot.dense.then_some(layer));
+        }
     }
     plot.spots.iter().for_each(|spot| painter.spot(spot));
     for pin in &plot.pins {
@@ -145,6 +147,7 @@ impl Painter<'_> {
             Ticks::Numbers => human::axis(tick),
             Ticks::Seconds => human::axis_seconds(tick),
             Ticks::Shares => human::percent(tick),
+            Ticks::Powers => human::scientific(tick),
         };
         let y_ticks = if plot.y.ticks == Ticks::Shares { vec![0.0, 0.5, 1.0] } else { y.ticks(1.3 * em) };
         for tick in y_ticks {
@@ -190,17 +193,24 @@ impl Painter<'_> {
         }
     }
 
-    fn line(&self, line: &Line) {
-        let (colour, measured) = (self.tone(line.tone), line.mark == Mark::Measured);
+    /// A line of a dense plot has a `layer`, and a dot only at its end.
+    fn line(&self, line: &Line, layer: Option<usize>) {
+        let (colour, measured) = (self.tone(line.tone), line.is_measured());
         let colour = if line.minor { colour.mix(0.7) } else { colour };
-        let (width, radius) = if line.minor { (0.09, 0.18) } else { (0.21, 0.29) };
+        let (width, radius) = match layer {
+            _ if line.minor => (0.09, 0.18),
+            None => (0.21, 0.29),
+            Some(0) => (0.3, 0.42),
+            Some(_) => (0.13, 0.27),
+        };
         // A faint leader joins a point in mid-chart to its label in the margin.
         let from = self.frame.at(line.label.at);
         self.stroke(&[from, (self.frame.x.pixels.1, from.1)], colour.mix(0.5), 0.07, &[0.1, 0.3]);
 
         let path: Vec<Pixel> = line.dots.iter().map(|dot| self.frame.at((dot.x, dot.y))).collect();
         self.stroke(&path, colour, width, if measured { &[] } else { &[0.55, 0.35] });
-        for (dot, &at) in line.dots.iter().zip(&path).filter(|_| measured) {
+        let undotted = if layer.is_some() { path.len().saturating_sub(1) } else { 0 };
+        for (dot, &at) in line.dots.iter().zip(&path).skip(undotted).filter(|_| measured) {
             if let Some((low, high)) = dot.spread {
                 let ([low, high], reach) = ([low, high].map(|y| self.frame.y.at(y)), 1.3 * radius * self.frame.room.em);
                 self.stroke(&[(at.0, low), (at.0, high)], colour, 0.08, &[]);

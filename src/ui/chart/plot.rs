@@ -29,6 +29,8 @@ pub enum Ticks {
     Seconds,
     /// Shares of 1, as percentages.
     Shares,
+    /// Powers of ten, with their exponents.
+    Powers,
 }
 
 /// A filled layer between two heights, which lies within the axes.
@@ -60,6 +62,13 @@ pub struct Line {
     pub minor: bool,
     pub dots: Vec<Dot>,
     pub label: Label,
+}
+
+impl Line {
+    /// Whether it was measured, here or on another machine.
+    pub fn is_measured(&self) -> bool {
+        matches!(self.mark, Mark::Measured | Mark::Recorded)
+    }
 }
 
 /// The name of a line and one of its values, shown beside it in place of a legend.
@@ -113,6 +122,8 @@ pub struct Plot {
     pub x: Axis,
     pub y: Axis,
     pub lines: Vec<Line>,
+    /// The lines have too many points for dots, and may lie on one another. So each is thinner than the one before.
+    pub dense: bool,
     /// Faint lines without labels, behind the others.
     pub crowd: Vec<(Tone, Vec<(f64, f64)>)>,
     pub bands: Vec<Band>,
@@ -131,6 +142,6 @@ impl Plot {
     /// Axes with nothing on them.
     pub fn on(x: Axis, y: Axis) -> Self {
         let (lines, crowd, bands, zones, pins, spots, guides, probes, alternative) = Default::default();
-        Self { x, y, lines, crowd, bands, zones, pins, spots, guides, probes, alternative }
+        Self { x, y, lines, dense: false, crowd, bands, zones, pins, spots, guides, probes, alternative }
     }
 }

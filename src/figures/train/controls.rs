@@ -1,0 +1,93 @@
+//! The controls and notes that all three scenes share.
+
+use content::Rich;
+use formats::human;
+use leptos::prelude::*;
+use train::{BATCHES, CONTEXT, Model, Size};
+
+use super::shown::Shown;
+use super::{own_text, text};
+use crate::figures::{State, running};
+use crate::lab::race::training::{self, USUAL, Wish};
+use crate::lab::results::{Run, results};
+use crate::loaded::content;
+use crate::ui::{Note, Unset, button, dropdown, field, group, live, note_button, paragraphs, save_button};
+
+/// Run and Reset.
+pub fn transport(wish: Memo<Wish>) -> AnyView {
+    // Whether this lesson can go on, if it has been trained at all.
+    let resumes = Memo::new(move |_| {
+        let (wish, learned) = (wish.read(), results().learned.read());
+        let own = learned.iter().find(|learned| learned.lesson == wish.lesson)?;
+        Some(own.resumes.iter().flatten().any(|&step| step < wish.goal()))
+    });
+    let label = Signal::derive(move || match resumes.get() {
+        None => text().run(),
+        Some(true) => text().resume(),
+        Some(false) => text().again(),
+    });
+    let start = Callback::new(move |()| training::start(wish.get(), resumes.get() == Some(true)));
+    // Once it is there it stays, so that it does not vanish under the keyboard's focus.
+    let has_run = Memo::new(|had: Option<&bool>| {
+        had == Some(&true) || results().is_running(&Run::Train) || !results().learned.read().is_empty()
+    });
+    let reset = move || has_run.get().then(|| button(text().reset(), Callback::new(|()| training::reset()))).into_any();
+    vec![running::labelled_button(label, start), live(reset)].into_any()
+}
+
+pub fn size_menu(state: State) -> AnyView {
+    live(move || {
+        let symbols = own_text::corpus().symbols();
+        let name = |size: Size| text().parameters(parameters(Model::new(size, symbols))).to_string();
+        dropdown(state, "size", text().size(), Size::ALL.map(name).into())
+    })
+}
+
+pub fn batch_menu(state: State) -> AnyView {
+    let name = |batch: usize| text().batch_tokens(human::count(batch as f64)).to_string();
+    dropdown(state, "batch", text().batch(), BATCHES.map(name).into())
+}
+
+fn parameters(model: Model) -> String {
+    human::brief(human::round(model.parameters() as f64, 2))
+}
+
+/// A button for the settings that fold away.
+pub fn settings(state: State, wish: Memo<Wish>) -> AnyView {
+    let body = move || {
+        let usual_steps = text().usual_steps(human::count(USUAL.0 as f64)).to_string();
+        let usual_rate = Signal::derive(move || wish.read().lesson.recipe.size.usual_rate().to_string());
+        let fields = [
+            field(state, "steps", text().steps(), Unset::Hint(usual_steps.into())),
+            field(state, "seed", text().seed(), Unset::Never),
+            field(state, "rate", text().rate(), Unset::Hint(usual_rate)),
+        ];
+        group("train-settings", [group("controls", fields), own_text::editor()])
+    };
+    let open = move || {
+        note_button(text().settings(), "", move || Note {
+            title: text().settings(),
+            body: (move || untrack(body)).into(),
+        })
+    };
+    live(move || (state.get("controls") == "1").then(open).into_any())
+}
+
+/// How a run is made.
+pub fn method(wish: Memo<Wish>, shown: Memo<Shown>) -> Note {
+    let body = move || {
+        let (model, count) = (wish.read_untracked().lesson.model(), |number: usize| human::count(number as f64));
+        let mut notes: Vec<Rich> = vec![
+            text().model_note(count(model.parameters()), count(model.layers), count(model.width), count(CONTEXT)),
+            text().loss_note(),
+            text().turns_note(),
+            text().cpu_note(),
+            text().gpu_note(),
+        ];
+        let measured = shown.read_untracked().is_measured();
+        notes.extend((!measured).then(|| content().recorded.method.plain()));
+        let file = Signal::derive(move || ("why-gpus-training.json".into(), shown.read().run.to_json()));
+        vec![paragraphs(notes), measured.then(|| save_button(text().save(), file)).into_any()].into_any()
+    };
+    Note { title: text().how(), body: body.into() }
+}

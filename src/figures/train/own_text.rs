@@ -1,0 +1,77 @@
+//! The text to learn from: Alice, or what the reader has pasted. Theirs lasts for the visit.
+
+use std::sync::Arc;
+
+use content::Rich;
+use formats::human;
+use js_sys::JsString;
+use leptos::prelude::*;
+use train::{ALICE, BadText, Corpus, LEAST_CHARACTERS, MOST_CHARACTERS, MOST_SYMBOLS};
+
+use super::text;
+use crate::ui::{button, group, notices, remark, rich};
+
+thread_local! {
+    static SHIPPED: Arc<Corpus> = Corpus::new(ALICE).expect("a test holds Alice to the limits").into();
+    static OWN: ArcRwSignal<Option<Arc<Corpus>>> = ArcRwSignal::default();
+    /// What is in the field, whether or not it could be used.
+    static DRAFT: ArcRwSignal<String> = ArcRwSignal::default();
+}
+
+fn own() -> Option<Arc<Corpus>> {
+    OWN.with(ArcRwSignal::get)
+}
+
+pub fn is_own() -> bool {
+    own().is_some()
+}
+
+pub fn corpus() -> Arc<Corpus> {
+    own().unwrap_or_else(|| SHIPPED.with(Arc::clone))
+}
+
+fn count(number: usize) -> String {
+    human::count(number as f64)
+}
+
+fn cause(bad: BadText) -> Rich {
+    match bad {
+        BadText::Short(len) => text().too_short(count(len), count(LEAST_CHARACTERS)),
+        BadText::Long(len) => text().too_long(count(len), count(MOST_CHARACTERS)),
+        BadText::Varied(symbols) => text().too_varied(count(symbols), count(MOST_SYMBOLS)),
+        BadText::Monotonous => text().monotonous(),
+    }
+}
+
+/// The field, its buttons, and what is in use.
+pub fn editor() -> AnyView {
+    let refused = RwSignal::new(None::<BadText>);
+    let choose = move |chosen: Result<Option<Corpus>, BadText>| {
+        refused.set(chosen.map(|corpus| OWN.with(|own| own.set(corpus.map(Arc::new)))).err());
+    };
+    // A Mac may store é as two characters.
+    let pasted = || String::from(JsString::from(DRAFT.with(ArcRwSignal::get)).normalize("NFC"));
+    let in_use = || match own() {
+        Some(corpus) => text().own_in_use(count(corpus.characters()), count(corpus.symbols())),
+        None => text().alice_in_use(),
+    };
+    let field = view! {
+        <label>
+            {rich(text().own_text(count(LEAST_CHARACTERS), count(MOST_CHARACTERS)))}
+            <textarea
+                rows="5"
+                dir="auto"
+                spellcheck="false"
+                aria-invalid=move || refused.read().is_some().to_string()
+                prop:value=DRAFT.with(ArcRwSignal::get_untracked)
+                on:input=|event| DRAFT.with(|draft| draft.set(event_target_value(&event)))
+            ></textarea>
+        </label>
+    };
+    let buttons = [
+        button(text().use_own(), Callback::new(move |()| choose(Corpus::new(&pasted()).map(Some)))),
+        button(text().use_alice(), Callback::new(move |()| choose(Ok(None)))),
+    ];
+    let refusal = notices(move || refused.get().map(cause).into_iter().collect());
+    group("own-text", [field.into_any(), group("controls", buttons), refusal, remark("readout", in_use)])
+}

@@ -1,0 +1,67 @@
+//! Beside the curves: each device's speed, and what it writes.
+
+use content::{Rich, Trace, Value};
+use formats::human;
+use leptos::prelude::*;
+
+use super::choices::nearest;
+use super::shown::{Shown, tone};
+use super::text;
+use crate::figures::lineup::quantity;
+use crate::lab::results::Side;
+use crate::ui::{group, live, remark, rich, stat};
+
+const OUTPUTS: [[&str; 3]; 2] = [
+    ["cpu-step", "cpu-steps-per-second", "cpu-tokens-per-second"],
+    ["gpu-step", "gpu-steps-per-second", "gpu-tokens-per-second"],
+];
+
+fn number(shown: &Shown, name: &'static str, number: f64, write: fn(f64) -> String) -> Value {
+    Value { output: shown.output(name, number), ..write(number).into() }
+}
+
+/// How many workers ran, or how many launches a step takes.
+pub fn means(side: Side, trace: &Trace) -> Rich {
+    match (side, human::count(trace.count as f64)) {
+        (Side::Cpu, _) if trace.count == 1 => text().one_worker(),
+        (Side::Cpu, count) => text().workers(count),
+        (Side::Gpu, count) => text().launches(count),
+    }
+}
+
+fn figures(shown: &Shown, side: Side) -> AnyView {
+    let heading = view! { <b class=tone(side).name()>{rich(shown.label(side))}</b> };
+    let Some(trace) = shown.run.traces()[side as usize] else {
+        return view! { <p class="trainee-title">{heading} " " <span>{rich(text().has_not_run())}</span></p> }
+            .into_any();
+    };
+    let ([step, steps, tokens], last) = (OUTPUTS[side as usize], trace.last());
+    let step = text().at_step(number(shown, step, last.0.into(), human::count));
+    let brief = |number: f64| if number < 1e3 { quantity(number) } else { human::brief(human::round(number, 2)) };
+    let stats = [
+        (number(shown, steps, trace.pace().recip(), quantity), text().steps_a_second()),
+        (number(shown, tokens, shown.run.batch as f64 / trace.pace(), brief), text().tokens_a_second()),
+        (quantity(last.2.exp()).into(), text().perplexity()),
+    ];
+    view! {
+        <p class="trainee-title">{heading} " " <span>{rich(means(side, trace))}</span> " " <span>{rich(step)}</span></p>
+        {group("stats", stats.map(|(number, label)| stat(tone(side), number.into(), label, None)))}
+    }
+    .into_any()
+}
+
+pub fn panel(shown: Memo<Shown>, side: Side, temperature: Memo<f64>) -> AnyView {
+    // A run that can no longer write has only the temperatures that it was asked for.
+    let sample = Memo::new(move |_| {
+        let shown = shown.read();
+        nearest(&shown.run.traces()[side as usize]?.samples, |sample| sample.0, temperature.get()).cloned()
+    });
+    let other = move || {
+        let at = sample.read().as_ref().map(|sample| sample.0).filter(|&at| at != temperature.get());
+        at.map(|at| text().written_at(human::exact(at))).unwrap_or_default()
+    };
+    let written = view! {
+        <div class="written">{remark("", other)} <samp dir="auto">{move || sample.get().map(|sample| sample.1)}</samp></div>
+    };
+    group("trainee", [live(move || figures(&shown.read(), side)), written.into_any()])
+}

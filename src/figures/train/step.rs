@@ -1,0 +1,179 @@
+//! The third scene: where a step's time goes, and what that pace means for a real model.
+
+use content::{Mark, Rich, Trace, TrainingRun, Value};
+use estimate::training::Network;
+use formats::human;
+use leptos::prelude::*;
+
+use super::panel::means;
+use super::shown::{Shown, caption, tone};
+use super::{choices, controls, text};
+use crate::figures::{Parts, Scene, State};
+use crate::lab::results::Side;
+use crate::loaded::content;
+use crate::ui::{Bar, Note, Tone, bars, explainer, group, live, paragraphs, remark, rich};
+
+pub const SCENE: Scene = Scene {
+    id: "step",
+    label: || text().step_tab(),
+    question: || text().question(),
+    keys: choices::keys,
+    veiled: true,
+    parts,
+    ..Scene::PLAIN
+};
+
+/// The published run that a pace is scaled to: the one with the least arithmetic.
+#[derive(Clone, Copy)]
+struct Goal(&'static TrainingRun);
+
+impl Goal {
+    fn find() -> Self {
+        let least = content().runs.training.iter().map(Self).min_by(|a, b| a.flop().total_cmp(&b.flop()));
+        least.expect("the content's checks ask for a published run")
+    }
+
+    /// The longest run of a model of the same size.
+    fn longest(self) -> Self {
+        let alike = content().runs.training.iter().filter(|run| run.parameters == self.0.parameters);
+        alike.max_by(|a, b| a.tokens.total_cmp(&b.tokens)).map_or(self, Self)
+    }
+
+    fn name(self) -> &'static str {
+        self.0.model.as_ref().and_then(|id| content().models.model(id)).map_or(&self.0.name, |model| &model.name)
+    }
+
+    fn flop(self) -> f64 {
+        Network::typical(self.0.parameters).flop(self.0.tokens)
+    }
+
+    fn seconds(self, shown: &Shown, trace: &Trace) -> f64 {
+        self.flop() / rate(shown, trace)
+    }
+
+    fn cited(self, number: f64) -> Value {
+        Value::published(human::brief(number), &self.0.source)
+    }
+}
+
+/// FLOP a second, over whole steps.
+fn rate(shown: &Shown, trace: &Trace) -> f64 {
+    shown.run.flop / trace.pace()
+}
+
+/// Each part of a step, with its share of the time.
+fn shares(side: Side, trace: &Trace) -> impl Iterator<Item = (Rich, f64)> + use<> {
+    let overhead = if side == Side::Cpu { text().exchange() } else { text().launching() };
+    let total: f64 = trace.split.iter().sum();
+    let shares = trace.split.map(|seconds| if total > 0.0 { seconds / total } else { 0.0 });
+    [text().forward(), text().backward(), text().update(), overhead].into_iter().zip(shares)
+}
+
+fn answer(shown: &Shown, goal: Goal) -> Rich {
+    let Some((side, trace)) = shown.traces().min_by(|a, b| a.1.pace().total_cmp(&b.1.pace())) else {
+        return Rich::default();
+    };
+    let seconds = goal.seconds(shown, trace);
+    let time = Value { output: shown.output("scaled-seconds", seconds), ..Value::estimated(human::duration(seconds)) };
+    match side {
+        Side::Cpu => text().cpu_would_take(goal.name(), time, shown.name(side)),
+        Side::Gpu => text().gpu_would_take(goal.name(), time, shown.name(side)),
+    }
+}
+
+fn split(shown: &Shown, side: Side, trace: &Trace) -> AnyView {
+    let pace = text().step_time(human::duration(trace.pace()), human::rate(rate(shown, trace)));
+    let segment = |(_, share): (Rich, f64)| view! { <span style:flex-grow=format!("{share:.4}")></span> };
+    let part = |(name, share): (Rich, f64)| view! { <li><b>{human::percent(share)}</b> " " {rich(name)}</li> };
+    view! {
+        <div class=format!("step-split {}", tone(side).name())>
+            <p class="trainee-title">
+                <b>{rich(shown.label(side))}</b> " " <span>{rich(means(side, trace))}</span> " " <span>{rich(pace)}</span>
+            </p>
+            <div class="segments">{shares(side, trace).map(segment).collect_view()}</div>
+            <ul>{shares(side, trace).map(part).collect_view()}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn scaled(shown: &Shown, goal: Goal) -> Vec<Option<Bar>> {
+    let own = shown.traces().map(|(side, trace)| {
+        let seconds = goal.seconds(shown, trace);
+        (tone(side), shown.label(side), Value::estimated(human::duration(seconds)), seconds)
+    });
+    let seconds = 3600.0 * goal.0.device_hours;
+    let published = Value::published(human::duration(seconds), &goal.0.source);
+    let all: Vec<_> = own.chain([(Tone::Neither, text().one_chip(&*goal.0.device), published, seconds)]).collect();
+    let longest = all.iter().map(|row| row.3).fold(0.0, f64::max);
+    let bar = |(tone, name, time, seconds): (Tone, Rich, Value, f64)| Bar {
+        tone,
+        name,
+        number: time.into(),
+        share: seconds / longest,
+        strength: 1.0,
+    };
+    all.into_iter().map(bar).map(Some).collect()
+}
+
+fn describe(shown: &Shown, goal: Goal) -> String {
+    let one = |(side, trace): (Side, &Trace)| {
+        let parts: Vec<String> =
+            shares(side, trace).map(|(name, share)| format!("{name} {}", human::percent(share))).collect();
+        let (pace, scaled) = (human::duration(trace.pace()), human::duration(goal.seconds(shown, trace)));
+        text().step_alternative(shown.label(side), pace, parts.join(", "), goal.name(), scaled)
+    };
+    shown.traces().map(one).reduce(Rich::then).unwrap_or_default().to_string()
+}
+
+fn working(shown: &Shown, goal: Goal) -> AnyView {
+    let longest = goal.longest();
+    let row = |(side, trace): (Side, &Trace)| {
+        let [time, most] = [goal, longest].map(|goal| human::duration(goal.seconds(shown, trace)));
+        text().scale_row(
+            shown.label(side),
+            shown.marked(human::rate(rate(shown, trace))),
+            time,
+            most,
+            longest.cited(longest.0.tokens),
+        )
+    };
+    let formula =
+        text().scale_formula(goal.cited(goal.0.parameters), goal.cited(goal.0.tokens), human::flop(goal.flop()));
+    paragraphs(
+        [formula]
+            .into_iter()
+            .chain(shown.traces().map(row))
+            .chain([text().scale_limits(), text().gpu_note()])
+            .collect(),
+    )
+}
+
+fn parts(state: State) -> Parts {
+    let (wish, goal) = (choices::wish(state), Goal::find());
+    let shown = Memo::new(move |_| Shown::of(&wish.read().lesson));
+    let (explain, how) = explainer(text().scale_how(), move |_: Mark| Note {
+        title: text().scale_how(),
+        body: (move || working(&shown.read(), goal)).into(),
+    });
+    let splits = move || {
+        shown.with(|shown| shown.traces().map(|(side, trace)| split(shown, side, trace)).collect::<Vec<_>>().into_any())
+    };
+    let title = move || text().scale_title(goal.name(), goal.cited(goal.0.parameters), goal.cited(goal.0.tokens));
+    let halves = [
+        group("column splits", [remark("side-title", || text().step_title()), live(splits)]),
+        group(
+            "side column",
+            [remark("side-title", title), bars(Memo::new(move |_| scaled(&shown.read(), goal)), Some(explain))],
+        ),
+    ];
+    Parts {
+        answer: Signal::derive(move || answer(&shown.read(), goal)),
+        drawing: group("stage split", halves),
+        alternative: Signal::derive(move || describe(&shown.read(), goal)),
+        caption: caption(shown, || text().step_caption()),
+        controls: vec![controls::transport(wish), controls::size_menu(state), controls::batch_menu(state)].into_any(),
+        notes: vec![controls::settings(state, wish), how].into_any(),
+        explain,
+    }
+}
