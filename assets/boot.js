@@ -3,6 +3,12 @@
 
 /* exported whyGpusBoot */
 var whyGpusBoot = {
+  /** Takes away what was shown while the page loaded. */
+  ready: function () {
+    var loading = document.getElementById("boot-loading");
+    if (loading) loading.remove();
+  },
+
   /**
    * Shows the first failure. Later ones only follow from it.
    * @param {string} cause The `data-cause` of a paragraph in index.html.
@@ -14,7 +20,7 @@ var whyGpusBoot = {
       return /** @type {HTMLElement} */ (document.querySelector(selector));
     }
     if (!find("#boot-failure").hidden) return;
-    find("#boot-loading").hidden = true;
+    whyGpusBoot.ready();
     find("#boot-failure pre").textContent = detail;
     find("#boot-failure [data-cause=" + cause + "]").hidden = false;
     find("#boot-failure").hidden = false;
@@ -28,6 +34,7 @@ var whyGpusBoot = {
    * @param {string} wasm The address of the module.
    */
   start: function (script, wasm) {
+    window.dispatchEvent(new Event("why-gpus:fetching"));
     whyGpusBoot.attempt(function () {
       return import(script).then(function (glue) {
         return glue.default({ module_or_path: wasm });

@@ -9,10 +9,11 @@ import { cpu, gpu } from "./kernels.js";
 import { lessons } from "./lessons.js";
 import { native } from "./native.js";
 import { page } from "./page.js";
+import { start } from "./start.js";
 import { teaching } from "./teaching.js";
 import { train } from "./train.js";
 
-const parts = { cpu, gpu, growth, native, lessons, page, figures, teaching, train };
+const parts = { cpu, gpu, growth, native, lessons, page, figures, teaching, train, start };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const unknown = chosen.find((name) => !Object.hasOwn(parts, name));
 if (unknown) {

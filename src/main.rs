@@ -7,7 +7,6 @@ mod loaded;
 mod page;
 mod ui;
 
-use leptos::prelude::document;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 #[wasm_bindgen]
@@ -15,6 +14,10 @@ extern "C" {
     /// Shows a failure without the help of the content or of Leptos. See `assets/boot.js`.
     #[wasm_bindgen(js_namespace = whyGpusBoot)]
     fn fail(cause: &str, detail: &str);
+
+    /// Takes away what was shown while the page loaded.
+    #[wasm_bindgen(js_namespace = whyGpusBoot)]
+    fn ready();
 }
 
 fn main() {
@@ -23,9 +26,7 @@ fn main() {
     wasm_bindgen_futures::spawn_local(async {
         match loaded::load().await {
             Ok(()) => {
-                if let Some(loading) = document().get_element_by_id("boot-loading") {
-                    _ = loading.set_attribute("hidden", "");
-                }
+                ready();
                 leptos::mount::mount_to_body(page::Page);
             }
             Err(loaded::Failure::Fetch(detail) | loaded::Failure::Absent(detail)) => fail("load", &detail),

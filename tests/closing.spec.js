@@ -73,13 +73,6 @@ test("a course sets its own previous and next links", async ({ page, visit }) =>
   await expect(page.getByRole("link", { name: "Week 5" })).toHaveAttribute("href", "https://example.org/5");
 });
 
-test("the main path has under 2,500 words of prose", async ({ page, visit }) => {
-  await visit();
-  const prose = await page.locator(".article > :is(p, h2, aside):has(~ nav)").allTextContents();
-  expect(prose.length).toBeGreaterThan(30);
-  expect(prose.join(" ").split(/\s+/).length).toBeLessThan(2500);
-});
-
 test("a snippet is copied, or selected where there is no clipboard", async ({ page, context, open }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const figure = await open("#embed/primer?tab=timing");

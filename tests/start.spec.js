@@ -73,3 +73,19 @@ test("a content folder that was edited for the first release still opens, and ga
   const peak = await open("#embed/architecture?tab=peak&step=lanes");
   await peak.expectValues({ "gpu-lead": 133.8 / 2.56 });
 });
+
+test("a GPU and a milestone are added by editing JSON alone", async ({ page, open }) => {
+  const add = (file, list, copied, changes) =>
+    edit(page, file, (text) => {
+      const json = JSON.parse(text);
+      json[list].push({ ...json[list].find(({ id }) => id === copied), ...changes });
+      return JSON.stringify(json);
+    });
+  await add("hardware.json", "devices", "rtx-4090", { id: "lab", name: "Lab GPU", bandwidth_gb_s: { value: 500 } });
+  await add("milestones.json", "milestones", "alexnet", { id: "ours", name: "Our run", year: 2019, why: "We trained it." });
+  await expect((await open("#embed/architecture?gpu=lab")).drawing).toContainText(/GPU · Lab GPU.*500\sGB\/s/);
+  await expect((await open("#embed/race?gpu=lab")).answer).toContainText("Lab GPU");
+  const loading = await open("#embed/loading?device=lab");
+  await loading.expectValues({ "pass-seconds": (await loading.value("weight-bytes")) / 500e9 }, 0.03);
+  await expect((await open("#embed/timeline?milestone=ours")).card).toContainText(/Our run, 2019. We trained it/);
+});

@@ -1,8 +1,8 @@
 //! The reader's own hardware: the GPU, the worker pool, what was measured, and `window.whyGpus`.
 
 mod adapter;
+mod browser;
 mod core;
-mod host;
 mod plan;
 mod pool;
 pub mod race;

@@ -68,6 +68,7 @@ fn a_broken_file_names_the_file_the_place_and_the_cause() {
         ("article.json", "\"figure\": \"race\"", "\"figure\": \"rase\"", "blocks[1]", "unknown figure `rase`"),
         ("article.json", "[CPU](cpu)", "[CPU](#nowhere)", "blocks[0]", "unknown figure `nowhere`"),
         ("article.json", "[CPU](cpu)", "[CPU](source:none)", "blocks[0]", "`none` is not in sources.json"),
+        ("article.json", "[CPU](cpu)", "[CPU](term:none)", "blocks[0]", "`none` is not in glossary.json"),
         ("article.json", "[CPU](cpu)", "{cpu_name", "blocks[0].paragraph (line", "has no `}`"),
         ("hardware.json", "\"value\": 132", "\"value\": 1e9", "devices[14].design.units", "from 1 to 1,024"),
         ("models.json", "\"heads\": 12", "\"heads\": 7", "models[0].shape", "`width` must be a multiple of `heads`"),
@@ -141,14 +142,16 @@ fn a_course_that_replaced_every_chip_gains_those_that_the_later_figures_name() {
 
 /// The files of the release with this content `version` after `edit`, and the shipped ones that it lacked.
 fn release(version: u32, edit: impl Fn(String) -> String) -> Content {
-    let later = [("ladder.json", 3), ("roofline.json", 3), ("yours.json", 3), ("train.json", 4), ("recorded.json", 4)];
+    let later =
+        [(3, ["ladder.json", "roofline.json", "yours.json"]), (4, ["train.json", "recorded.json", "glossary.json"])];
     let old = |(name, new): (&str, Vec<u8>)| {
-        if later.iter().any(|&(file, since)| file == name && since > version) {
+        if later.iter().any(|(since, files)| files.contains(&name) && *since > version) {
             return new;
         }
         // A release's folder has the files that the next changed in more than their version.
         let kept = |version: u32| {
-            std::fs::read(format!("{}/tests/fixtures/content-version-{version}/{name}", env!("CARGO_MANIFEST_DIR"))).ok()
+            std::fs::read(format!("{}/tests/fixtures/content-version-{version}/{name}", env!("CARGO_MANIFEST_DIR")))
+                .ok()
         };
         let text = String::from_utf8((version..=3).find_map(kept).unwrap_or(new)).unwrap();
         let (head, rest) = text.split_once("\"version\": ").unwrap();

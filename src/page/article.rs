@@ -1,13 +1,18 @@
-//! The long read: prose and figures in the content's order, then the sources.
+//! The long read: prose and figures in the content's order, then what is looked up.
+
+use std::cell::RefCell;
 
 use content::{Block, Listing, Rich, Text};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 use super::masthead::{self, masthead};
-use super::{Route, embed, handout, prose, teaching, unknown_figure};
+use super::outline::outline;
+use super::{Route, embed, handout, prose, reference, scroll, teaching, unknown_figure};
 use crate::figures::{self, Figure, race};
 use crate::loaded::{content, ui};
-use crate::ui::{Notes, Place, card, explained, group, outside_link, rich};
+use crate::ui::{Notes, Place, card, explained, group, rich};
 
 pub fn page(route: Route) -> AnyView {
     let notes = expect_context::<Notes>();
@@ -17,24 +22,29 @@ pub fn page(route: Route) -> AnyView {
         let id = route.link.read().id.clone();
         (figures::find(&id).is_none() && !id.is_empty()).then(|| unknown_figure(&id))
     };
-    Effect::new(move || {
-        route.arrivals.track();
-        // `scrollIntoView` would also scroll a page that has this one in a frame.
-        if let Some(figure) = figures::find(&route.link.read_untracked().id).and_then(|figure| card::element(figure.id))
-        {
-            window().scroll_by_with_x_and_y(0.0, figure.get_bounding_client_rect().top() - 12.0);
-        }
-    });
-
     let (article, (print, handout)) = (&content().article, handout::on_demand(route));
+    let (moved, starts) = (scroll::movements(), RefCell::new(Vec::new()));
+    let figure = |figure: &'static Figure| {
+        let started = RwSignal::new(route.link.read().id == figure.id);
+        starts.borrow_mut().push((figure.id, started));
+        card(route, figure, Place::Article(started.read_only()), embed::tools(route, figure, false))
+    };
+    let blocks = blocks(&words, &figure, false);
+    let has_race = starts.borrow().first().is_some_and(|&(id, _)| id == race::FIGURE.id);
+    scroll::follow(route, moved, starts.into_inner());
+    let call = has_race.then(
+        || view! { <button class="pill primary call" on:click=|_| _ = start_race()>{rich(ui().race_now())}</button> },
+    );
     view! {
         <main class="article">
-            {masthead(route, masthead::tools_button(print), words(&article.title), words(&article.summary))}
+            {masthead(route, masthead::tools_button(print), words(&article.title), call.into_any(), words(&article.summary))}
+            {outline(moved)}
             {misdirected}
-            {blocks(&words, &|figure| card(route, figure, Place::Page, embed::tools(route, figure, false)), false)}
+            {blocks}
             <footer>
-                <h2>{rich(teaching().tools())}</h2>
-                {masthead::tools(print)} {credits(false)}
+                {reference::lists(false)}
+                <h3>{rich(teaching().tools())}</h3>
+                {masthead::tools(print)}
             </footer>
         </main>
         {handout}
@@ -42,10 +52,19 @@ pub fn page(route: Route) -> AnyView {
     .into_any()
 }
 
+/// Goes to the race and presses its Run, which on most screens is below the first.
+fn start_race() -> Option<()> {
+    let card = card::element(race::FIGURE.id).inspect(scroll::to)?;
+    let run: HtmlElement = card.query_selector(".run:not(.busy)").ok()??.unchecked_into();
+    run.click();
+    run.focus().ok()
+}
+
 /// The prose and the figures. On paper, what folds away is `open`.
 pub fn blocks(words: &dyn Fn(&Text) -> AnyView, figure: &dyn Fn(&'static Figure) -> AnyView, open: bool) -> AnyView {
     let block = |block: &Block| match block {
-        Block::Heading(text) => view! { <h2>{words(text)}</h2> }.into_any(),
+        Block::Part(text) => view! { <h2 class="heading part" tabindex="-1">{words(text)}</h2> }.into_any(),
+        Block::Heading(text) => view! { <h2 class="heading" tabindex="-1">{words(text)}</h2> }.into_any(),
         Block::Paragraph(text) => view! { <p>{words(text)}</p> }.into_any(),
         Block::Insight(text) => view! { <aside class="insight">{words(text)}</aside> }.into_any(),
         Block::Folded { title, paragraphs } => {
@@ -69,27 +88,4 @@ pub fn blocks(words: &dyn Fn(&Text) -> AnyView, figure: &dyn Fn(&'static Figure)
         Block::Figure(id) => figures::find(id).map(figure).into_any(),
     };
     content().article.blocks.iter().map(block).collect_view().into_any()
-}
-
-/// The three kinds of number, and the sources.
-pub fn credits(open: bool) -> AnyView {
-    let kind = |class: &'static str, name: Rich, meaning: Rich| view! { <li><span class=class>{rich(name)}</span> " " {rich(meaning)}</li> };
-    let mut sources: Vec<_> = content().sources.values().collect();
-    sources.sort_by_key(|source| source.title.to_lowercase());
-    let sources = sources
-        .into_iter()
-        .map(|source| view! { <li>{outside_link(&source.url, "", None, source.title.clone().into_any())}</li> });
-    view! {
-            <h2>{rich(ui().kinds_title())}</h2>
-            <ul class="kinds">
-                {kind("mark measured", ui().measured(), ui().measured_means())}
-                {kind("mark published", ui().published(), ui().published_means())}
-                {kind("mark estimated", ui().estimated(), ui().estimated_means())}
-            </ul>
-            <details open=open>
-                <summary>{rich(ui().sources_title())}</summary>
-                <ul>{sources.collect_view()}</ul>
-            </details>
-    }
-    .into_any()
 }

@@ -17,7 +17,7 @@ pub fn page(route: Route, id: &str) -> AnyView {
     let frame = NodeRef::<Main>::new();
     let layout = Memo::new(move |_| figure.scene(&route.figure(figure.id)).id);
     fit::to_window(frame, move || (layout.track(), route.arrivals.track()).0);
-    view! { <main class="embed" node_ref=frame>{card(route, figure, Place::Page, tools(route, figure, true))}</main> }
+    view! { <main class="embed" node_ref=frame>{card(route, figure, Place::Alone, tools(route, figure, true))}</main> }
         .into_any()
 }
 

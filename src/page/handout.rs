@@ -7,7 +7,7 @@ use content::Text;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
-use super::{Route, article, prose};
+use super::{Route, article, prose, reference};
 use crate::figures::{Figure, Scene};
 use crate::loaded::content;
 use crate::ui::clock::AT;
@@ -50,7 +50,7 @@ fn handout(route: Route) -> AnyView {
         <div class="article handout stills" data-theme="light">
             <header><h1>{words(&article.title)}</h1> <p class="summary">{words(&article.summary)}</p></header>
             {article::blocks(&words, &stills, true)}
-            <footer>{article::credits(true)}</footer>
+            <footer>{reference::lists(true)}</footer>
         </div>
     }
     .into_any()

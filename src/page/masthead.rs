@@ -8,16 +8,22 @@ use super::{Route, prose, teaching, theme};
 use crate::loaded::{content, is_one_file};
 use crate::ui::{Note, button, group, note_button, paragraphs, rich};
 
-/// A title and a summary, under the theme's switch and `first`.
-pub fn masthead(route: Route, first: AnyView, title: AnyView, summary: AnyView) -> AnyView {
-    view! { <header><nav>{first} {theme::switch(route)}</nav> <h1>{title}</h1> <p class="summary">{summary}</p></header> }
-        .into_any()
+/// A title with a `call` to act, and a summary, under the theme's switch and `first`. `assets/opening.js` has its twin.
+pub fn masthead(route: Route, first: AnyView, title: AnyView, call: AnyView, summary: AnyView) -> AnyView {
+    view! {
+        <header>
+            <div class="top">{first} {theme::switch(route)}</div>
+            <div class="title"><h1 class="heading" tabindex="-1">{title}</h1> {call}</div>
+            <p class="summary">{summary}</p>
+        </header>
+    }
+    .into_any()
 }
 
 /// The same for a page beside the article, with a way back to that.
 pub fn aside(route: Route, title: Rich, summary: Rich) -> AnyView {
     let back = view! { <a class="back" href="#">{rich(prose::fill(&content().article.title))}</a> };
-    masthead(route, back.into_any(), rich(title), rich(summary))
+    masthead(route, back.into_any(), rich(title), ().into_any(), rich(summary))
 }
 
 /// A button that opens [`tools`].

@@ -7,10 +7,13 @@ mod frame;
 mod handout;
 mod homework;
 mod masthead;
+mod outline;
 mod present;
 mod prose;
+mod reference;
 mod results;
 mod route;
+mod scroll;
 mod share;
 mod theme;
 
@@ -66,7 +69,7 @@ pub fn Page() -> impl IntoView {
         }
         live(move || untrack(|| build(id.as_deref())))
     };
-    view! { {page} <NoteDialog /> }
+    view! { {page} {reference::meanings()} <NoteDialog /> }
 }
 
 fn unknown_figure(id: &str) -> AnyView {

@@ -13,8 +13,10 @@ use crate::page::Route;
 /// Where a card is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// In the article or an embed, where its scenes are tabs.
-    Page,
+    /// In the article, where its scenes are tabs, and none is built until this is true.
+    Article(ReadSignal<bool>),
+    /// In an embed, where its scenes are tabs.
+    Alone,
     /// In a deck, which chooses the scene.
     Slide,
     /// On paper or in a picture. The figure may be on the page as well, so this has no ids.
@@ -25,8 +27,9 @@ pub enum Place {
 pub fn card(route: Route, figure: &'static Figure, place: Place, tools: AnyView) -> AnyView {
     let shown = Memo::new(move |_| figure.scene(&route.figure(figure.id)).id);
     let scene = move || figure.scenes.iter().find(|scene| scene.id == shown.get());
-    let tabbed = place == Place::Page && figure.scenes.len() > 1;
+    let tabbed = matches!(place, Place::Article(_) | Place::Alone) && figure.scenes.len() > 1;
     let question = move |scene: &Scene| rich(if tabbed { (scene.question)() } else { figure.title(scene) });
+    let started = move |_: &&Scene| if let Place::Article(started) = place { started.get() } else { true };
     // The card has no id: a browser would scroll even the host of a frame to a fragment's element.
     let heading = || (place != Place::Still).then(|| format!("{}-question", figure.id));
     view! {
@@ -37,7 +40,7 @@ pub fn card(route: Route, figure: &'static Figure, place: Place, tools: AnyView)
                 {tools}
             </header>
             // Leptos would hand one scene's elements on to the next. An inner closure gets new ones.
-            {move || scene().map(|scene| untrack(|| gated(State::new(route, figure, scene), figure, scene, tabbed)))}
+            {move || scene().filter(started).map(|scene| untrack(|| gated(State::new(route, figure, scene), figure, scene, tabbed)))}
         </section>
     }
     .into_any()

@@ -6,6 +6,8 @@ use leptos::prelude::*;
 
 use crate::loaded::{content, ui};
 
+const STOPS: [char; 6] = [',', '.', ':', ';', '?', ')'];
+
 /// Text whose measured and estimated numbers are marked, and do nothing when pressed.
 pub fn rich(text: Rich) -> AnyView {
     explained(text, None)
@@ -13,7 +15,20 @@ pub fn rich(text: Rich) -> AnyView {
 
 /// Text whose measured and estimated numbers call `explain` when they are pressed.
 pub fn explained(text: Rich, explain: Option<Callback<Mark>>) -> AnyView {
-    text.0.into_iter().map(|run| span(run, explain)).collect_view().into_any()
+    let (mut spans, mut views) = (text.0.into_iter().peekable(), Vec::new());
+    while let Some(run) = spans.next() {
+        let is_term = matches!(run.style, Style::Term(_));
+        let words = span(run, explain);
+        // A line may break after a button, and would then begin with the comma that follows it.
+        views.push(match spans.peek_mut().and_then(|next| next.values.first_mut()).filter(|_| is_term) {
+            Some(Value { text, .. }) => {
+                let stops: String = text.drain(..text.len() - text.trim_start_matches(STOPS).len()).collect();
+                view! { <span class="unbroken">{words} {stops}</span> }.into_any()
+            }
+            None => words,
+        });
+    }
+    views.into_any()
 }
 
 /// A paragraph for each text.
@@ -45,6 +60,11 @@ pub fn outside_link(address: &str, class: &'static str, title: Option<String>, w
     view! { <a class=class href=address.to_string() title=title target="_blank" rel="noopener">{words}</a> }.into_any()
 }
 
+/// The id of the element that a term opens.
+pub fn meaning_id(term: &str) -> String {
+    format!("meaning-of-{term}")
+}
+
 fn source_link(id: &str, words: AnyView) -> AnyView {
     let source = &content().sources[id];
     outside_link(&source.url, "mark published", Some(format!("{}: {}", ui().published(), source.title)), words)
@@ -60,6 +80,7 @@ fn span(span: Span, explain: Option<Callback<Mark>>) -> AnyView {
         Style::Strong => view! { <strong>{words}</strong> }.into_any(),
         Style::Code => view! { <code>{words}</code> }.into_any(),
         Style::Source(id) => source_link(&id, words),
+        Style::Term(id) => view! { <button class="term" popovertarget=meaning_id(&id)>{words}</button> }.into_any(),
         Style::Link(to) if to.starts_with('#') => view! { <a href=to>{words}</a> }.into_any(),
         Style::Link(to) => outside_link(&to, "", None, words),
     }

@@ -13,7 +13,7 @@ export const SITE = "/a/b/";
 /** Serves each folder of `mounts` under its path, on a free loopback port. */
 export async function serve(mounts = {}, headers = {}) {
   const all = Object.entries({ ...mounts, [SITE]: "target/site" });
-  const handlers = all.map(([path, folder]) => [path, sirv(root + folder, { dev: true })]);
+  const handlers = all.map(([path, folder]) => [path, sirv(root + folder, { dev: true, gzip: true })]);
   const server = createServer((request, response) => {
     const [path, handle] = handlers.find(([path]) => request.url.startsWith(path)) ?? [];
     if (!handle) return response.writeHead(404).end();

@@ -25,6 +25,8 @@ pub struct Article {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Block {
+    /// The title of several sections.
+    Part(Text),
     /// A section's heading.
     Heading(Text),
     /// A paragraph.
@@ -70,7 +72,7 @@ impl Article {
         for (index, block) in self.blocks.iter().enumerate() {
             let place = format!("blocks[{index}]");
             match block {
-                Block::Heading(text) | Block::Paragraph(text) | Block::Insight(text) => {
+                Block::Part(text) | Block::Heading(text) | Block::Paragraph(text) | Block::Insight(text) => {
                     checker.text(&place, text, values)?
                 }
                 Block::Folded { title, paragraphs } => {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::file::{Checker, Version};
-use crate::{Content, ContentError, Fact, Link};
+use crate::{ContentError, Fact, Link};
 
 /// What the figures about cost start from.
 #[derive(Debug, Deserialize)]
@@ -75,12 +75,12 @@ impl Costs {
         [cpu, desktop_cpu, server_cpu, free_gpu, desktop_gpu, older_gpu, gpu]
     }
 
-    pub(crate) fn check(&self, checker: &Checker, content: &Content) -> Result<(), ContentError> {
-        self.device_ids().into_iter().try_for_each(|id| checker.device("devices", id, content))?;
+    pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
+        self.device_ids().into_iter().try_for_each(|id| checker.device("devices", id))?;
         let ModelRoles { tuned, medium, chat, big } = &self.models;
-        [tuned, medium, chat, big].into_iter().try_for_each(|id| checker.model("models", id, content))?;
+        [tuned, medium, chat, big].into_iter().try_for_each(|id| checker.model("models", id))?;
         checker.require(!self.sizes.is_empty(), "sizes", "there must be at least one")?;
-        self.sizes.iter().try_for_each(|id| checker.model("sizes", id, content))?;
+        self.sizes.iter().try_for_each(|id| checker.model("sizes", id))?;
         let mut ids = Vec::new();
         for (index, drive) in self.storage.iter().enumerate() {
             checker.id(&format!("storage[{index}].id"), &drive.id, &mut ids)?;

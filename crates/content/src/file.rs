@@ -1,11 +1,9 @@
 //! Reading one content file, and saying exactly what is wrong with it.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::{Content, Fact, Source, Style, Text, Vocabulary};
+use crate::{Content, Fact, Style, Text, Vocabulary};
 
 /// What is wrong with a content file, and where.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -70,7 +68,7 @@ pub fn parse<T: DeserializeOwned>((file, bytes): (&'static str, &[u8])) -> Resul
 /// Checks what one file says about things outside it.
 pub struct Checker<'a> {
     pub file: &'static str,
-    pub sources: &'a BTreeMap<String, Source>,
+    pub content: &'a Content,
     pub vocabulary: &'a Vocabulary<'a>,
 }
 
@@ -89,7 +87,7 @@ impl Checker<'_> {
     }
 
     pub fn source(&self, place: &str, id: &str) -> Result<(), ContentError> {
-        self.require(self.sources.contains_key(id), place, &format!("the source `{id}` is not in sources.json"))
+        self.require(self.content.sources.contains_key(id), place, &format!("the source `{id}` is not in sources.json"))
     }
 
     pub fn fact(&self, place: &str, fact: &Fact) -> Result<(), ContentError> {
@@ -108,13 +106,18 @@ impl Checker<'_> {
     }
 
     /// Requires a device whose design is known.
-    pub fn device(&self, place: &str, id: &str, content: &Content) -> Result<(), ContentError> {
-        let designed = content.hardware.devices.iter().filter(|device| device.design.is_some());
+    pub fn device(&self, place: &str, id: &str) -> Result<(), ContentError> {
+        let designed = self.content.hardware.devices.iter().filter(|device| device.design.is_some());
         self.known(place, "device with a design", id, &designed.map(|device| device.id.as_str()).collect::<Vec<_>>())
     }
 
-    pub fn model(&self, place: &str, id: &str, content: &Content) -> Result<(), ContentError> {
-        self.known(place, "model", id, &content.models.models.iter().map(|model| model.id.as_str()).collect::<Vec<_>>())
+    pub fn model(&self, place: &str, id: &str) -> Result<(), ContentError> {
+        self.known(
+            place,
+            "model",
+            id,
+            &self.content.models.models.iter().map(|model| model.id.as_str()).collect::<Vec<_>>(),
+        )
     }
 
     /// Requires a text to use only these placeholders, and to link only to what exists.
@@ -122,6 +125,10 @@ impl Checker<'_> {
         text.placeholders().try_for_each(|name| self.known(place, "placeholder", name, placeholders))?;
         text.styles().try_for_each(|style| match style {
             Style::Source(id) => self.source(place, id),
+            Style::Term(id) => {
+                let cause = format!("the term `{id}` is not in glossary.json");
+                self.require(self.content.glossary.terms.contains_key(id), place, &cause)
+            }
             Style::Link(to) if to.starts_with('#') => {
                 let figure = to[1..].trim_start_matches("embed/").split('?').next().unwrap_or_default();
                 self.known(place, "figure", figure, &[self.vocabulary.figures, self.vocabulary.pages].concat())

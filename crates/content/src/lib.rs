@@ -12,6 +12,7 @@ mod design;
 mod economics;
 mod file;
 mod flops;
+mod glossary;
 mod hardware;
 mod heads;
 mod homework;
@@ -50,6 +51,7 @@ pub use design::{Design, SocCpu};
 pub use economics::EconomicsText;
 pub use file::ContentError;
 pub use flops::FlopsText;
+pub use glossary::{Glossary, Term};
 pub use hardware::{Assumptions, Device, Fact, Hardware, Kind, Link, Origin, Own};
 pub use heads::{Head, Heads, Sentence};
 pub use homework::HomeworkText;
@@ -77,7 +79,7 @@ pub use yours::YoursText;
 use file::{Checker, parse};
 
 /// The files in `content/`.
-pub const FILES: [&str; 28] = [
+pub const FILES: [&str; 29] = [
     "article.json",
     "ui.json",
     "race.json",
@@ -106,6 +108,7 @@ pub const FILES: [&str; 28] = [
     "yours.json",
     "train.json",
     "recorded.json",
+    "glossary.json",
 ];
 
 /// The bytes of [`FILES`], in that order.
@@ -190,6 +193,8 @@ pub struct Content {
     pub models: Models,
     /// Chips and links.
     pub hardware: Hardware,
+    /// What the terms mean.
+    pub glossary: Glossary,
     /// Sources by id.
     pub sources: BTreeMap<String, Source>,
 }
@@ -244,12 +249,13 @@ impl Content {
             heads: parse(named(files, "heads.json"))?,
             models: parse(named(files, "models.json"))?,
             hardware: parse(named(files, "hardware.json"))?,
+            glossary: parse(named(files, "glossary.json"))?,
             sources: parse::<Sources>(named(files, "sources.json"))?.sources,
         })
     }
 
     fn checked(self, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
-        let checker = |file: &'static str| Checker { file, sources: &self.sources, vocabulary };
+        let checker = |file: &'static str| Checker { file, content: &self, vocabulary };
         for (id, source) in &self.sources {
             let (place, cause) = (format!("sources.{id}.url"), "it must start with https:// or http://");
             checker("sources.json").require(text::is_web_address(&source.url), &place, cause)?;
@@ -262,9 +268,9 @@ impl Content {
         self.matmul.check(&checker("matmul.json"))?;
         self.attention.check(&checker("attention.json"))?;
         self.flops.check(&checker("flops.json"))?;
-        self.costs.check(&checker("costs.json"), &self)?;
-        self.runs.check(&checker("runs.json"), &self)?;
-        self.milestones.check(&checker("milestones.json"), &self)?;
+        self.costs.check(&checker("costs.json"))?;
+        self.runs.check(&checker("runs.json"))?;
+        self.milestones.check(&checker("milestones.json"))?;
         self.benchmark.check(&checker("benchmark.json"))?;
         self.loading.check(&checker("loading.json"))?;
         self.economics.check(&checker("economics.json"))?;
@@ -279,6 +285,7 @@ impl Content {
         self.yours.check(&checker("yours.json"))?;
         self.train.check(&checker("train.json"))?;
         self.recorded.check(&checker("recorded.json"))?;
+        self.glossary.check(&checker("glossary.json"))?;
         self.ui.check(&checker("ui.json"))?;
         self.article.check(&checker("article.json"))?;
         Ok(self)

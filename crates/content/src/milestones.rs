@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::file::{Checker, Version};
-use crate::{Content, ContentError, Text};
+use crate::{ContentError, Text};
 
 /// Landmark training runs, and the chips of their years.
 #[derive(Debug, Deserialize)]
@@ -99,7 +99,7 @@ impl Milestone {
 }
 
 impl Milestones {
-    pub(crate) fn check(&self, checker: &Checker, content: &Content) -> Result<(), ContentError> {
+    pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
         let mut ids = Vec::new();
         for (index, run) in self.milestones.iter().enumerate() {
             let place = format!("milestones[{index}]");
@@ -121,7 +121,7 @@ impl Milestones {
         checker.require(!self.chips.is_empty(), "chips", "there must be at least one")?;
         self.chips.iter().try_for_each(|launch| {
             checker.require((1900..=2200).contains(&launch.year), "chips", "that is not a year")?;
-            checker.device("chips", &launch.device, content)
+            checker.device("chips", &launch.device)
         })
     }
 }

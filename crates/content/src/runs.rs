@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::file::{Checker, Version};
-use crate::{Content, ContentError, Fact};
+use crate::{ContentError, Fact};
 
 /// Published runs.
 #[derive(Debug, Deserialize)]
@@ -100,7 +100,7 @@ pub struct Mlperf {
 }
 
 impl Runs {
-    pub(crate) fn check(&self, checker: &Checker, content: &Content) -> Result<(), ContentError> {
+    pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
         let run = |place: String, source: &str, numbers: &[f64]| {
             checker.require(
                 numbers.iter().all(|number| (1e-3..=1e18).contains(number)),
@@ -135,10 +135,8 @@ impl Runs {
         checker.require(self.decoding.len() >= 3, "decoding", "there must be at least three")?;
 
         let mlperf = &self.mlperf;
-        checker.device("mlperf.device", &mlperf.device, content)?;
-        [&mlperf.training_model, &mlperf.serving_model]
-            .into_iter()
-            .try_for_each(|id| checker.model("mlperf", id, content))?;
+        checker.device("mlperf.device", &mlperf.device)?;
+        [&mlperf.training_model, &mlperf.serving_model].into_iter().try_for_each(|id| checker.model("mlperf", id))?;
         checker.require(
             (1.0..=1e18).contains(&mlperf.training_tokens),
             "mlperf.training_tokens",

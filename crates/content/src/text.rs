@@ -16,12 +16,14 @@ pub enum Style {
     Gpu,
     /// `(data)`: the colour of data that belongs to neither chip.
     Data,
-    /// `(strong)`: a term or a lead-in.
+    /// `(strong)`: a lead-in, or words to stress.
     Strong,
     /// `(code)`: a formula or a name from a program.
     Code,
     /// `(source:id)`: a link to a source.
     Source(String),
+    /// `(term:id)`: a word whose meaning is one press away.
+    Term(String),
     /// `(#figure)` or `(https://…)`: any other link.
     Link(String),
 }
@@ -204,17 +206,18 @@ fn pieces(mut rest: &str) -> Result<Vec<Piece>, String> {
 }
 
 fn parse_style(style: &str) -> Result<Style, String> {
-    Ok(match (style, style.strip_prefix("source:")) {
+    Ok(match (style, style.split_once(':')) {
         ("cpu", _) => Style::Cpu,
         ("gpu", _) => Style::Gpu,
         ("data", _) => Style::Data,
         ("strong", _) => Style::Strong,
         ("code", _) => Style::Code,
-        (_, Some(id)) => Style::Source(id.into()),
+        (_, Some(("source", id))) => Style::Source(id.into()),
+        (_, Some(("term", id))) => Style::Term(id.into()),
         _ if style.starts_with('#') || is_web_address(style) => Style::Link(style.into()),
         _ => {
             return Err(format!(
-                "unknown style `{style}` (known: cpu, gpu, data, strong, code, source:ID, #FIGURE, https://…)"
+                "unknown style `{style}` (known: cpu, gpu, data, strong, code, source:ID, term:ID, #FIGURE, https://…)"
             ));
         }
     })

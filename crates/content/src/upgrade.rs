@@ -24,11 +24,17 @@ pub(crate) fn is_before(bytes: &[u8], version: u32) -> bool {
 impl Content {
     /// Adds from `shipped` what the files of this content lack, where `before` says that one is from before a version.
     pub(crate) fn fill_from(&mut self, shipped: Content, before: &dyn Fn(&'static str, u32) -> bool) {
-        if before("ui.json", 3) {
+        if before("ui.json", 4) {
             self.ui.fill_from(shipped.ui);
         }
         if before("race.json", 3) {
             self.race.text.fill_from(shipped.race.text);
+        }
+        if before("primer.json", 4) {
+            self.primer.text.fill_from(shipped.primer.text);
+        }
+        if before("takeaways.json", 4) {
+            self.takeaways.fill_from(shipped.takeaways);
         }
         let since = [("ladder/", 3), ("roofline/", 3), ("train/", 4)];
         let is_later = |scene: &str| {

@@ -3,6 +3,7 @@
 use content::Conflict;
 use estimate::transformer::Account;
 use formats::config::{ConfigError, Family, read};
+use formats::human;
 use serde_json::{Value, json};
 
 fn rows() -> Vec<Value> {
@@ -31,6 +32,20 @@ fn every_family_is_counted_as_pytorch_counts_it() {
         }
     }
     assert!(Family::ALL.iter().all(|&(family, id, _)| families.contains(&family) && family.id() == id));
+}
+
+#[test]
+fn a_cache_counts_only_the_shared_heads_at_their_own_width_and_a_gigabyte_is_no_gibibyte() {
+    let cache = |[layers, width, heads]: [u32; 3], context: f64| {
+        let sizes = json!({
+            "num_hidden_layers": layers, "hidden_size": width, "num_attention_heads": heads,
+            "num_key_value_heads": 8, "head_dim": 128,
+        });
+        Account::new(&read(&llama(sizes)).unwrap().shape).kv_cache_bytes(context)
+    };
+    // Llama 3 8B, and Qwen3 0.6B.
+    assert_eq!([cache([32, 4096, 32], 8192.0), cache([28, 1024, 16], 1024.0)], [1_073_741_824.0, 117_440_512.0]);
+    assert_eq!([human::precise_bytes(7e9 * 2.0), human::gibibytes(7e9 * 2.0)], ["14.0\u{a0}GB", "13.0"]);
 }
 
 #[test]

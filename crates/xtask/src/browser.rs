@@ -1,4 +1,4 @@
-//! Finds or installs what the tests need: Chromium, a Vulkan driver, Node.js and the npm packages.
+//! Finds or installs what the tests need: Chromium, Firefox, a Vulkan driver, Node.js and the npm packages.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -26,16 +26,33 @@ const CHROMIUMS: [&str; 8] = [
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 ];
 
+const FIREFOXES: [&str; 4] = [
+    "firefox-esr",
+    "firefox",
+    "/Applications/Firefox.app/Contents/MacOS/firefox",
+    r"C:\Program Files\Mozilla Firefox\firefox.exe",
+];
+
 /// The browser that `CHROMIUM` names, or one that is installed, or Debian's.
 pub fn chromium() -> Result<PathBuf> {
-    if let Some(named) = env::var_os("CHROMIUM") {
+    find("CHROMIUM", &CHROMIUMS, &CHROMIUMS[..2])
+}
+
+/// The same for `FIREFOX`.
+pub fn firefox() -> Result<PathBuf> {
+    find("FIREFOX", &FIREFOXES, &FIREFOXES[..1])
+}
+
+fn find(variable: &str, names: &[&str], packages: &[&str]) -> Result<PathBuf> {
+    if let Some(named) = env::var_os(variable) {
         return which::which(&named)
-            .with_context(|| format!("CHROMIUM is {}, which is not a program", named.display()));
+            .with_context(|| format!("{variable} is {}, which is not a program", named.display()));
     }
-    let find = || CHROMIUMS.into_iter().find_map(|name| which::which(name).ok());
-    find().or_else(|| (apt_install(&[CHROMIUMS[0]]) || apt_install(&["chromium"])).then(find)?).context(
-        "Chromium is missing. Install it (on Debian: `sudo apt-get install chromium`), or set CHROMIUM to the path of Chromium or Chrome",
-    )
+    let installed = || names.iter().find_map(|name| which::which(name).ok());
+    installed().or_else(|| packages.iter().any(|package| apt_install(&[package])).then(installed)?).with_context(|| {
+        let package = packages[packages.len() - 1];
+        format!("a browser is missing. Install it (on Debian: `sudo apt-get install {package}`), or set {variable} to its path")
+    })
 }
 
 /// On Linux, makes sure that the native tests have an adapter, even with no GPU. Elsewhere the system has one.

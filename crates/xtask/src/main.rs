@@ -22,7 +22,7 @@ Usage: cargo xtask COMMAND
                     `playwright test`, and skip the rest.
   dist              Write the static site to dist/, and the whole of it to dist/why-gpus.html.
   bench [NAME...]   Time the kernels in Chromium beside their peers. Names choose the parts:
-                    cpu, gpu, growth, native, lessons, page, figures, teaching, train.
+                    cpu, gpu, growth, native, lessons, page, figures, teaching, train, start.
 
 Each installs what it lacks. See docs/development.md.";
 
@@ -70,10 +70,10 @@ fn trunk(toolchain: &Toolchain, action: &str, folder: &str) -> Result<Command> {
 
 fn test(options: &[String]) -> Result<()> {
     let toolchain = Toolchain::install()?;
-    let chromium = browser::chromium()?;
+    let browsers = [("CHROMIUM", browser::chromium()?), ("FIREFOX", browser::firefox()?)];
     browser::install_packages(Path::new("."))?;
+    browser::vulkan_driver()?;
     if options.is_empty() {
-        browser::vulkan_driver()?;
         toolchain::components()?;
     }
     // The site's build keeps one core busy for minutes, so the other checks run beside it.
@@ -81,10 +81,7 @@ fn test(options: &[String]) -> Result<()> {
     let building = thread::spawn(move || run(&mut build));
     let checked = if options.is_empty() { check(&toolchain) } else { Ok(()) };
     checked.and(building.join().expect("running a command does not panic"))?;
-    run(process::program("npm")?
-        .args(["exec", "--no", "--", "playwright", "test"])
-        .args(options)
-        .env("CHROMIUM", chromium))
+    run(process::program("npm")?.args(["exec", "--no", "--", "playwright", "test"]).args(options).envs(browsers))
 }
 
 /// The lints and the native tests.

@@ -1,8 +1,9 @@
 //! `primer`: how do I use a GPU myself?
 
+mod habits;
 mod sketches;
 
-use content::{Lesson, Listing, PrimerText, Value};
+use content::{Lesson, Listing, PrimerText, Rich, Value};
 use estimate::memory::Footprint;
 use formats::human;
 use leptos::prelude::*;
@@ -10,7 +11,7 @@ use leptos::prelude::*;
 use super::lineup::{self, costs};
 use super::{Figure, Parts, Scene};
 use crate::loaded::content;
-use crate::ui::diagram::diagram;
+use crate::ui::diagram::{Sheet, Sketch, diagram};
 use crate::ui::{Bar, Tone, bars, fact, group, paragraphs, remark, snippet};
 
 macro_rules! scenes {
@@ -30,12 +31,12 @@ macro_rules! scenes {
 pub const FIGURE: Figure = Figure {
     id: "primer",
     scenes: scenes![
-        0 "cuda" Some(diagram("software-stack", text().stack_alternative().to_string().into(), None, sketches::stack)),
-        1 "pytorch" None,
-        2 "timing" None,
-        3 "watching" None,
-        4 "batch" Some(batches()),
-        5 "parallel" Some(diagram("parallelism", text().parallel_alternative().to_string().into(), None, sketches::parallelism))
+        0 "cuda" drawn(text().stack_alternative(), sketches::stack),
+        1 "pytorch" drawn(text().copies_alternative(), habits::copies),
+        2 "timing" drawn(text().waiting_alternative(), habits::waiting),
+        3 "watching" drawn(text().utilisation_alternative(), habits::utilisation),
+        4 "batch" batches(),
+        5 "parallel" drawn(text().parallel_alternative(), sketches::parallelism)
     ],
 };
 
@@ -45,6 +46,10 @@ fn text() -> &'static PrimerText {
 
 fn lesson(index: usize) -> &'static Lesson {
     &content().primer.lessons[index]
+}
+
+fn drawn(alternative: Rich, draw: fn(Sheet) -> Sketch) -> AnyView {
+    diagram("lesson", alternative.to_string().into(), None, draw)
 }
 
 /// What training the small model takes at four batch sizes, against a free notebook's GPU.
@@ -73,9 +78,8 @@ fn listing(listing: &Listing) -> AnyView {
     snippet(listing.title.plain().into(), (listing.lines.join("\n") + "\n").into())
 }
 
-fn parts(lesson: &'static Lesson, picture: Option<AnyView>) -> Parts {
-    let points = || lesson.points.iter().map(|point| point.plain());
-    let beside: Vec<AnyView> = picture.into_iter().chain([paragraphs(points().collect())]).collect();
+fn parts(lesson: &'static Lesson, picture: AnyView) -> Parts {
+    let beside = [picture, paragraphs(lesson.points.iter().map(|point| point.plain()).collect())];
     let listings: Vec<AnyView> = lesson.listings.iter().map(listing).collect();
     Parts {
         answer: lesson.answer.plain().into(),

@@ -60,9 +60,10 @@ pub fn parallelism(sheet: Sheet) -> Sketch {
             }
         }
         let (from, to, y) = (gpus[0].right() + 0.4, gpus[1].x - 0.4, area.centre().1 + 0.4);
-        let head = |tip: f64, back: f64| [(tip + back, y - 0.3), (tip, y), (tip + back, y + 0.3), (tip, y)];
-        let start = if by_data { head(from, 0.45).to_vec() } else { vec![(from, y)] };
-        sketch.line(start.into_iter().chain([(to, y)]).chain(head(to, -0.45)).collect(), Tone::Label, 1.0, 0.1);
+        sketch.arrow((from, to), y, Tone::Label);
+        if by_data {
+            sketch.arrow((to, from), y, Tone::Label);
+        }
         sketch
             .write(
                 Area::new(from, y - 1.6, to - from, 1.2),

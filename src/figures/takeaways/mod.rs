@@ -1,7 +1,9 @@
 //! `takeaways`: what does it mean for me?
 
 mod choose;
+mod reasons;
 mod tiles;
+mod you;
 
 use content::TakeawaysText;
 use estimate::training::{Network, Training};
@@ -10,7 +12,7 @@ use super::benchmark::TUNE_TOKENS;
 use super::{Figure, lineup};
 use crate::loaded::content;
 
-pub const FIGURE: Figure = Figure { id: "takeaways", scenes: &[tiles::REASONS, tiles::FOR_YOU, choose::SCENE] };
+pub const FIGURE: Figure = Figure { id: "takeaways", scenes: &[reasons::SCENE, you::SCENE, choose::SCENE] };
 
 fn text() -> &'static TakeawaysText {
     &content().takeaways

@@ -12,7 +12,6 @@ use leptos::prelude::*;
 use super::SEED;
 use super::referee::Referee;
 use super::turn::{connected, load_cpu};
-use super::watchdog::Watchdog;
 use crate::lab::pool::{Pool, Team};
 use crate::lab::results::results;
 use crate::lab::{Lab, lab};
@@ -46,7 +45,7 @@ impl<'a> Ascent<'a> {
 
     /// Checks a shader on the smallest size, once it has shown that its loops end.
     pub async fn vet(&self) -> Result<(), Fault> {
-        connected(&*lab().lock().await)?.rehearse(self.source, SIZES[0], &Watchdog::new(self.referee)).await?;
+        self.referee.watch(connected(&*lab().lock().await)?.rehearse(self.source, SIZES[0], self.referee)).await?;
         self.reach(SIZES[0], 0.0).await.map(drop)
     }
 
@@ -66,22 +65,20 @@ impl<'a> Ascent<'a> {
         scored: bool,
     ) -> Result<(usize, Option<Score>), Fault> {
         if self.engine == Engine::Shader {
-            let host = &Watchdog::new(self.referee);
-            let kernel = connected(lab)?.compile(self.source, host).await?;
+            let host = self.referee;
+            let kernel = host.watch(connected(lab)?.compile(self.source, host)).await?;
             let step = async |size: usize| {
-                host.feed();
                 let case = &mut self.case(size).await?;
-                let loaded = &mut kernel.load(case, host).await?;
-                glance(case, loaded, kernel.precision, host).await
+                let loaded = &mut host.watch(kernel.load(case, host)).await?;
+                host.watch(glance(case, loaded, kernel.precision, host)).await
             };
             let size = approach(goal, limit, step).await?;
             if !scored {
                 return Ok((size, None));
             }
-            host.feed();
             let case = &mut self.case(size).await?;
-            let loaded = &mut kernel.load(case, host).await?;
-            return Ok((size, Some(score(case, loaded, kernel.precision, host).await?)));
+            let loaded = &mut host.watch(kernel.load(case, host)).await?;
+            return Ok((size, Some(host.watch(score(case, loaded, kernel.precision, host)).await?)));
         }
 
         // Or the workers would still hold the right answer of the rung before.

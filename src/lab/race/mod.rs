@@ -3,13 +3,12 @@
 mod ascent;
 pub mod errand;
 pub mod ladder;
-mod referee;
+pub(super) mod referee;
 pub mod roofs;
 mod runner;
 mod trainees;
 pub mod training;
 mod turn;
-mod watchdog;
 
 use kernels::Op;
 use kernels::measure::{Case, sweep};

@@ -1,4 +1,6 @@
-//! The host of a race: it obeys Stop, keeps the time limit, and pauses while the tab is hidden.
+//! The page's one [`Host`]. In a run it obeys Stop, keeps the time limits, and pauses while the tab is hidden.
+//!
+//! Every kernel's driver is generic over its host, so a second type would put them all in the wasm twice.
 
 use std::cell::Cell;
 
@@ -7,8 +9,11 @@ use kernels::measure::sweep::{DEADLINE_SECONDS, PLANNED_SECONDS};
 use kernels::{Fault, Host};
 use leptos::prelude::*;
 
-use crate::lab::host::Browser;
+use crate::lab::browser;
 use crate::lab::results::results;
+
+/// No step of a kernel that was worked up to its size takes nearly this many seconds.
+const PATIENCE: f64 = 12.0;
 
 thread_local! {
     static STOP: Cell<bool> = const { Cell::new(false) };
@@ -18,8 +23,13 @@ pub fn stop() {
     STOP.set(true);
 }
 
+/// By default it is outside any run, and only keeps the page's tasks short.
+#[derive(Default)]
 pub struct Referee {
-    browser: Browser,
+    in_run: bool,
+    last_yield: Cell<f64>,
+    /// The elapsed time at which a step that is being watched began.
+    watched_since: Cell<Option<f64>>,
     /// When the race started, moved later by every pause.
     started: Cell<f64>,
     limited: bool,
@@ -30,8 +40,16 @@ impl Referee {
     /// Starts the clock. A `limited` race has the deadline of a sweep.
     pub fn new(limited: bool) -> Self {
         STOP.set(false);
-        let browser = Browser::default();
-        Self { started: browser.now().into(), interruptions_before: browser.interruptions(), browser, limited }
+        let (started, interruptions_before) = (browser::now().into(), browser::visibility_changes());
+        Self { in_run: true, started, interruptions_before, limited, ..Self::default() }
+    }
+
+    /// Does `step`, but gives up if it does not end, as a kernel with an endless loop does not.
+    pub async fn watch<T>(&self, step: impl Future<Output = T>) -> T {
+        self.watched_since.set(Some(self.elapsed()));
+        let outcome = step.await;
+        self.watched_since.set(None);
+        outcome
     }
 
     /// Seconds of racing so far.
@@ -72,26 +90,33 @@ fn is_hidden() -> bool {
 
 impl Host for Referee {
     fn now(&self) -> f64 {
-        self.browser.now()
+        browser::now()
     }
 
     fn tick(&self) -> f64 {
-        self.browser.tick()
+        browser::tick()
     }
 
     fn interruptions(&self) -> u32 {
-        self.browser.interruptions()
+        browser::visibility_changes()
     }
 
     async fn checkpoint(&self) -> Result<(), Fault> {
-        self.browser.checkpoint().await?;
+        browser::share_the_thread(&self.last_yield).await;
+        if !self.in_run {
+            return Ok(());
+        }
         if is_hidden() {
             self.wait_until_visible().await;
         }
-        if STOP.get() || self.is_overdue() { Err(Fault::Stopped) } else { Ok(()) }
+        match self.watched_since.get() {
+            _ if STOP.get() || self.is_overdue() => Err(Fault::Stopped),
+            Some(since) if self.elapsed() - since > PATIENCE => Err(Fault::Hung(PATIENCE)),
+            _ => Ok(()),
+        }
     }
 
     async fn nap(&self) {
-        self.browser.nap().await;
+        TimeoutFuture::new(1).await;
     }
 }

@@ -10,10 +10,10 @@ use leptos::prelude::*;
 use train::Lesson;
 use wasm_bindgen_futures::spawn_local;
 
+use super::referee::Referee;
 use super::runner::Runner;
 use super::trainees::Trainees;
 use super::turn::PAINT_MILLISECONDS;
-use crate::lab::host::Browser;
 use crate::lab::lab;
 use crate::lab::results::{Activity, Notice, Run, Side, results};
 
@@ -138,7 +138,7 @@ async fn write_samples() {
     WILL_SAMPLE.set(false);
     let Some(trainees) = trainees.as_mut().filter(|trainees| trainees.lesson == wish().lesson) else { return };
     for side in Side::BOTH {
-        if let Err(fault) = trainees.sample(side, wish().temperature, false, &Browser::default()).await {
+        if let Err(fault) = trainees.sample(side, wish().temperature, false, &Referee::default()).await {
             trainees.fail(side);
             results().notices.write().push((Run::Train, Notice::Untrained(side, fault)));
         }

@@ -8,8 +8,8 @@ use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
-use super::host::Browser;
 use super::plan::{Gather, Scatter};
+use super::race::referee::Referee;
 use super::{Lab, NoGpu, lab};
 use crate::js;
 use arguments::{Call, Target};
@@ -46,7 +46,7 @@ pub fn install(figures: &[&str]) {
 async fn compute(call: Call) -> Result<Float32Array, Fault> {
     let lab = lab();
     let mut lab = lab.lock().await;
-    let host = Browser::default();
+    let host = Referee::default();
     match call.target {
         Target::Cpu { kernel, workers } => {
             call.check_lengths()?;

@@ -96,6 +96,12 @@ impl Sketch {
         self.shapes.push(Shape { form: Form::Line(points), tone, alpha, stroke });
     }
 
+    /// A level arrow.
+    pub fn arrow(&mut self, (from, to): (f64, f64), y: f64, tone: Tone) {
+        let back = to + 0.45 * (from - to).signum();
+        self.line(vec![(from, y), (to, y), (back, y - 0.3), (to, y), (back, y + 0.3)], tone, 1.0, 0.1);
+    }
+
     /// A track, filled as far as `share`.
     pub fn progress(&mut self, area: Area, share: f64, tone: Tone) {
         self.fill(area, area.h / 2.0, Tone::Label, 0.18);

@@ -1,10 +1,8 @@
-//! The browser as a [`Host`]: its clock, its hidden tabs, and a main thread that must stay free.
+//! What timing needs of the browser: its clock, its hidden tabs, and a main thread that must stay free.
 
 use std::cell::Cell;
 
-use gloo_timers::future::TimeoutFuture;
 use js_sys::Promise;
-use kernels::{Fault, Host};
 use leptos::prelude::{document, window};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -24,7 +22,8 @@ thread_local! {
     };
 }
 
-fn now() -> f64 {
+/// Seconds since the page opened.
+pub fn now() -> f64 {
     CLOCK.with(Performance::now) / 1e3
 }
 
@@ -37,35 +36,20 @@ fn measure_tick() -> f64 {
     step().min(step())
 }
 
-/// A host that never stops or pauses, and keeps its tasks short.
-#[derive(Default)]
-pub struct Browser {
-    last_yield: Cell<f64>,
+/// The smallest step of [`now`].
+pub fn tick() -> f64 {
+    TICK.with(|&tick| tick)
 }
 
-impl Host for Browser {
-    fn now(&self) -> f64 {
-        now()
-    }
+pub fn visibility_changes() -> u32 {
+    VISIBILITY_CHANGES.get()
+}
 
-    fn tick(&self) -> f64 {
-        TICK.with(|&tick| tick)
-    }
-
-    fn interruptions(&self) -> u32 {
-        VISIBILITY_CHANGES.get()
-    }
-
-    async fn checkpoint(&self) -> Result<(), Fault> {
-        if now() - self.last_yield.get() > SLICE_SECONDS {
-            next_task().await;
-            self.last_yield.set(now());
-        }
-        Ok(())
-    }
-
-    async fn nap(&self) {
-        TimeoutFuture::new(1).await;
+/// Gives the main thread back, if that was last done a while ago.
+pub async fn share_the_thread(last_yield: &Cell<f64>) {
+    if now() - last_yield.get() > SLICE_SECONDS {
+        next_task().await;
+        last_yield.set(now());
     }
 }
 

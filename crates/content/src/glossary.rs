@@ -1,0 +1,38 @@
+//! `glossary.json`: what the terms mean.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::file::{Checker, Version};
+use crate::{ContentError, Text};
+
+/// What a reader gets on pressing a term.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Glossary {
+    #[serde(rename = "version")]
+    _version: Version,
+    /// The terms by id.
+    pub terms: BTreeMap<String, Term>,
+}
+
+/// One entry.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Term {
+    /// Its heading.
+    pub name: String,
+    /// A sentence or two.
+    pub meaning: Text,
+}
+
+impl Glossary {
+    pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
+        self.terms.iter().try_for_each(|(id, term)| {
+            let place = format!("terms.{id}");
+            checker.id(&place, id, &mut Vec::new())?;
+            checker.text(&place, &term.meaning, &[])
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! The second scene: what it means for four kinds of reader.
+
+use content::{Rich, Value};
+use estimate::calibration::TRAINING_RANGE;
+use estimate::decoding::Decoding;
+use estimate::economics::{Deal, MONTH_HOURS};
+use formats::human;
+use leptos::prelude::*;
+
+use super::tiles::{Tile, parts, scene};
+use super::{fine_tune, text, training};
+use crate::figures::lineup::{self, costs, result};
+use crate::figures::{Parts, Scene};
+use crate::loaded::content;
+use crate::ui::diagram::{Area, Sheet, Sketch, diagram};
+use crate::ui::{Tone, group, paragraphs};
+
+/// The tokens of a first experiment.
+const LEARNER_TOKENS: u64 = 100_000_000;
+/// The readers of a busy server.
+const BATCH: f64 = 64.0;
+/// More squares of one colour could not be told apart.
+const MOST_SQUARES: f64 = 3000.0;
+
+pub const SCENE: Scene = scene("you", || text().you_tab(), |_| for_you());
+
+/// So many squares of one colour and then of another, over a `key` to them. Grey ones are empty.
+fn tally(runs: [(f64, Tone); 2], key: Rich) -> AnyView {
+    let [first, second] = runs.map(|(count, _)| count.clamp(0.0, MOST_SQUARES).round() as usize);
+    let draw = move |Sheet { area, .. }: Sheet| {
+        let (mut sketch, (cols, rows)) = (Sketch::default(), area.grid_for((first + second).max(1), 1.0, 1));
+        let side = (area.w / cols as f64).min(area.h / rows as f64);
+        let grid = Area { w: side * cols as f64, h: side * rows as f64, y: area.bottom() - side * rows as f64, ..area };
+        for (cells, (_, tone)) in [0..first, first..first + second].into_iter().zip(runs) {
+            sketch.dots(grid, (cols, rows), cells, tone, if tone == Tone::Label { 0.25 } else { 1.0 });
+        }
+        sketch
+    };
+    group("tally", [diagram("", key.to_string().into(), None, draw), paragraphs(vec![key])])
+}
+
+fn for_you() -> Parts {
+    let (roles, models, small) = (&costs().devices, &costs().models, content().models.small());
+    let name = |id: &str| &*lineup::chip(id).device.name;
+    let learner = training(&small.id, LEARNER_TOKENS, &roles.free_gpu);
+    let (tune, slow_tune) = (fine_tune(&roles.gpu), fine_tune(&roles.cpu));
+    let alone = Decoding {
+        account: lineup::account(&models.chat),
+        chip: lineup::chip(&roles.gpu),
+        count: 1.0,
+        bits: 16.0,
+        context: 512.0,
+        batch: 1.0,
+        calibration: lineup::calibration(),
+    };
+    let gain = BATCH * Decoding { batch: BATCH, ..alone }.tokens_per_second() / alone.tokens_per_second();
+    let hours = Deal::listed(&lineup::chip(&roles.older_gpu), costs()).and_then(|deal| deal.break_even());
+
+    let learning = text().learning_about(&*small.name, human::brief(learner.tokens), name(&roles.free_gpu));
+    let researching = text().researching_about(
+        &*lineup::model(&models.tuned).name,
+        name(&roles.gpu),
+        human::duration(slow_tune.seconds()),
+    );
+    let tile = |title: Rich, number: Value, about: Rich, picture: AnyView| Tile {
+        title,
+        picture,
+        tone: Tone::Gpu,
+        number,
+        about,
+    };
+    let (minutes, tries) = (learner.seconds() / 60.0, slow_tune.seconds() / tune.seconds());
+    let tiles = [
+        Some(tile(
+            text().learning(),
+            result("learning-seconds", learner.seconds(), human::duration),
+            learning,
+            tally([(minutes, Tone::Gpu), (60.0 - minutes, Tone::Label)], text().learning_key()),
+        )),
+        Some(tile(
+            text().researching(),
+            result("tuning-seconds", tune.seconds(), human::duration),
+            researching,
+            tally([(1.0, Tone::Cpu), (tries, Tone::Gpu)], text().researching_key()),
+        )),
+        Some(tile(
+            text().serving(),
+            result("batch-gain", gain, human::ratio),
+            text().serving_about(name(&roles.gpu), human::count(BATCH)),
+            tally([(1.0, Tone::Neither), (gain - 1.0, Tone::Gpu)], text().serving_key()),
+        )),
+        hours.map(|hours| {
+            let (months, life) = (hours / MONTH_HOURS, 12.0 * costs().lifetime_years.value);
+            tile(
+                text().paying(),
+                result("break-even-seconds", 3600.0 * hours, human::duration),
+                text().paying_about(name(&roles.older_gpu)),
+                tally([(months, Tone::Gpu), (life - months, Tone::Label)], text().paying_key()),
+            )
+        }),
+    ];
+    let method = vec![text().you_note(
+        human::brief(tune.tokens),
+        &*lineup::model(&models.chat).name,
+        human::ratio(TRAINING_RANGE),
+    )];
+    parts(text().you_answer(), tiles.into_iter().flatten().collect(), text().you_caption(), method)
+}
