@@ -1,7 +1,7 @@
 // Shows the article's title and first paragraphs while the wasm is on its way, just where the page will have them.
 
 {
-  const link = location.hash || window.name;
+  const link = location.hash || (window.name.startsWith("#") ? window.name : "");
   const theme = /[?&]theme=(dark|light)/.exec(link)?.[1] ?? (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   document.documentElement.dataset.theme = theme;
 

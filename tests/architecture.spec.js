@@ -64,7 +64,7 @@ test("an Apple chip shows both kinds of core and one memory", async ({ open }) =
 test("inside, batches hide slow memory and a branch idles lanes", async ({ open }) => {
   const figure = await open("#embed/architecture?tab=inside");
   await figure.expectValues({ "latency-ratio": 48 / 9, "throughput-ratio": 1024 / 192 });
-  await figure.slide("Batches", "Home", "ArrowRight");
+  await figure.slide("Task sets", "Home", "ArrowRight");
   await figure.expectValues({ "idle-share": 0.75 });
   await figure.press("A branch");
   await expect(figure.card.getByRole("slider")).toHaveValue("3");

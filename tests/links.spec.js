@@ -5,7 +5,7 @@ import { SITE } from "./support/site.js";
 
 test("every control writes its key, and a reload under a sub-path restores them", async ({ page, visit, race }) => {
   await visit();
-  await page.getByRole("button", { name: "Attention", exact: true }).click();
+  await race.press("Attention");
   await race.chooseSize("1 000");
   await race.press("Guess first");
   await page.getByRole("button", { name: "Dark" }).click();
@@ -36,7 +36,7 @@ test("a bad value falls back with a note that names its key, and stays text", as
   await expect(notes).toHaveText([/op is “<img src=x>”, which is not one of matmul, attention/, /size .* 1 to 8,192/, /theme is “blue”/]);
   await expect(page.locator("img")).toHaveCount(0);
   await expect(race.answer).toContainText("on big matrices");
-  await page.getByRole("button", { name: "Attention", exact: true }).click();
+  await race.press("Attention");
   await expect(notes).toHaveCount(0);
 });
 
@@ -88,7 +88,7 @@ test("controls work in a frame that cannot write its address", async ({ page, vi
     };
   });
   await visit("#embed/race");
-  await page.getByRole("button", { name: "Attention", exact: true }).click();
+  await race.press("Attention");
   await expect(race.answer).toContainText("on long texts");
 });
 

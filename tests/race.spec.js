@@ -103,7 +103,7 @@ test("results stay through another operation, another view and another theme", a
   await visit("#race?size=32");
   await race.run();
   const measured = await race.value("gpu-gflops");
-  await page.getByRole("button", { name: "Attention", exact: true }).click();
+  await race.press("Attention");
   await expect(race.output("gpu-gflops")).not.toHaveAttribute("data-value");
   await page.getByRole("button", { name: "Matmul" }).click();
   await page.getByRole("button", { name: "Dark" }).click();

@@ -167,8 +167,8 @@ pub enum Notice {
     Rested(f64),
     /// A side's loss blew up at this step.
     Diverged(Side, usize),
-    /// At this step, the CPU and the GPU had these losses.
-    Disagreed(u32, [f64; 2]),
+    /// At this step, the CPU had this loss and the GPU another.
+    Disagreed(u32, f64),
     /// A side failed in training.
     Untrained(Side, Fault),
     /// This size lost the device in an earlier run.

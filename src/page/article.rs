@@ -25,7 +25,7 @@ pub fn page(route: Route) -> AnyView {
     let (article, (print, handout)) = (&content().article, handout::on_demand(route));
     let (moved, starts) = (scroll::movements(), RefCell::new(Vec::new()));
     let figure = |figure: &'static Figure| {
-        let started = RwSignal::new(route.link.read().id == figure.id);
+        let started = RwSignal::new(starts.borrow().is_empty() || route.link.read().id == figure.id);
         starts.borrow_mut().push((figure.id, started));
         card(route, figure, Place::Article(started.read_only()), embed::tools(route, figure, false))
     };

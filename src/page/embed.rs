@@ -16,7 +16,7 @@ pub fn page(route: Route, id: &str) -> AnyView {
     };
     let frame = NodeRef::<Main>::new();
     let layout = Memo::new(move |_| figure.scene(&route.figure(figure.id)).id);
-    fit::to_window(frame, move || (layout.track(), route.arrivals.track()).0);
+    fit::to_window(frame, move || (layout.get(), route.arrivals.track()).1);
     view! { <main class="embed" node_ref=frame>{card(route, figure, Place::Alone, tools(route, figure, true))}</main> }
         .into_any()
 }

@@ -4,27 +4,20 @@
 //! while the browser makes its pages.
 
 use content::Text;
+use leptos::ev;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
 
 use super::{Route, article, prose, reference};
 use crate::figures::{Figure, Scene};
 use crate::loaded::content;
 use crate::ui::clock::AT;
-use crate::ui::{Notes, card, live, rich};
+use crate::ui::{Notes, card, listen, live, media, rich};
 
 /// What opens the browser's print dialog, and the place where the handout appears for any printing.
 pub fn on_demand(route: Route) -> (Callback<()>, AnyView) {
-    let (notes, wanted, on_paper) = (expect_context::<Notes>(), RwSignal::new(false), RwSignal::new(false));
-    let listeners = [("beforeprint", true), ("afterprint", false)]
-        .map(|(event, printing)| window_event_listener_untyped(event, move |_| wanted.set(printing)));
-    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
-    if let Ok(Some(query)) = window().match_media("print") {
-        on_paper.set(query.matches());
-        let watched = query.clone();
-        let on_change = Closure::<dyn Fn()>::new(move || _ = on_paper.try_set(watched.matches()));
-        query.set_onchange(Some(on_change.into_js_value().unchecked_ref()));
-    }
+    let (notes, wanted, on_paper) = (expect_context::<Notes>(), RwSignal::new(false), media("print"));
+    listen(ev::beforeprint, move |_| wanted.set(true));
+    listen(ev::afterprint, move |_| wanted.set(false));
     // No view changes while a script is inside `print`, so the handout is built first.
     let print = Callback::new(move |()| {
         notes.close();

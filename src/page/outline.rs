@@ -2,6 +2,7 @@
 
 use content::{Block, Rich};
 use leptos::ev::KeyboardEvent;
+use leptos::html::Button;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
@@ -55,9 +56,11 @@ pub fn outline(moved: Trigger) -> AnyView {
         let here = move || (current.get() == index).then_some("location");
         view! { <li class:part=is_part><button aria-current=here on:click=go>{words.to_string()}</button></li> }
     };
+    let toggle = NodeRef::<Button>::new();
     let escape = move |event: KeyboardEvent| {
         if event.key() == "Escape" {
             open.set(false);
+            toggle.get_untracked().inspect(|toggle| _ = toggle.focus());
         }
     };
     view! {
@@ -68,7 +71,7 @@ pub fn outline(moved: Trigger) -> AnyView {
             aria-label=ui().contents().to_string()
             on:keydown=escape
         >
-            <button aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
+            <button node_ref=toggle aria-expanded=move || open.get().to_string() on:click=move |_| open.set(!open.get())>
                 <b>{rich(ui().contents())}</b> " " <span>{move || names[current.get()].clone()}</span>
             </button>
             <ol>{entries.into_iter().enumerate().map(entry).collect_view()}</ol>

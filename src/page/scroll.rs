@@ -6,7 +6,7 @@ use web_sys::Element;
 
 use super::Route;
 use crate::figures;
-use crate::ui::{card, style_of};
+use crate::ui::{card, listen, style_of};
 
 /// A figure starts when it is within this many screens of being seen.
 const NEAR: f64 = 1.0;
@@ -21,11 +21,8 @@ pub fn screen_height() -> f64 {
 /// Notified when the page scrolls or changes size, which is before that frame is painted.
 pub fn movements() -> Trigger {
     let moved = Trigger::new();
-    let listeners = [
-        window_event_listener(ev::scroll, move |_| moved.notify()),
-        window_event_listener(ev::resize, move |_| moved.notify()),
-    ];
-    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
+    listen(ev::scroll, move |_| moved.notify());
+    listen(ev::resize, move |_| moved.notify());
     moved
 }
 

@@ -2,11 +2,10 @@
 
 use formats::keys::Key;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
 
 use super::Route;
 use crate::loaded::ui;
-use crate::ui::segmented;
+use crate::ui::{media, segmented};
 
 /// Whether the page is dark. It changes after the styles have, so a canvas can read its new colours.
 #[derive(Clone, Copy)]
@@ -22,13 +21,7 @@ fn chosen(route: Route) -> String {
 }
 
 pub fn follow(route: Route) -> Dark {
-    let system_is_dark = RwSignal::new(false);
-    if let Ok(Some(query)) = window().match_media("(prefers-color-scheme: dark)") {
-        system_is_dark.set(query.matches());
-        let watched = query.clone();
-        let on_change = Closure::<dyn Fn()>::new(move || system_is_dark.set(watched.matches()));
-        query.set_onchange(Some(on_change.into_js_value().unchecked_ref()));
-    }
+    let system_is_dark = media("(prefers-color-scheme: dark)");
     let (dark, set_dark) = signal(false);
     let wants_dark = Memo::new(move |_| match chosen(route).as_str() {
         "" => system_is_dark.get(),

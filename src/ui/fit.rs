@@ -4,6 +4,7 @@ use leptos::html::Main;
 use leptos::prelude::*;
 use web_sys::{Element, HtmlElement};
 
+use super::listen;
 use super::room::watch_room;
 
 /// Each try makes the type this much smaller.
@@ -36,7 +37,8 @@ pub fn to_window(holder: NodeRef<Main>, afresh: impl Fn() + 'static) {
     let soon = move |from: Option<f64>| request_animation_frame(move || _ = fit(from));
     let room = watch_room(move || Some(holder.try_get()??.into()));
     Effect::new(move || {
-        room.track();
+        // A memo that is only tracked, and never read, does not run.
+        room.get();
         soon(None);
     });
     Effect::new(move || {
@@ -44,6 +46,5 @@ pub fn to_window(holder: NodeRef<Main>, afresh: impl Fn() + 'static) {
         afresh();
         soon(Some(1.0));
     });
-    let resizing = window_event_listener(leptos::ev::resize, move |_| soon(Some(1.0)));
-    on_cleanup(move || resizing.remove());
+    listen(leptos::ev::resize, move |_| soon(Some(1.0)));
 }

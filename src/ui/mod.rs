@@ -19,6 +19,7 @@ mod snippet;
 mod table;
 mod text;
 mod tone;
+mod window;
 
 pub use bars::{Bar, bars, stat};
 pub use card::{Place, card};
@@ -34,3 +35,4 @@ pub use snippet::snippet;
 pub use table::{Row, table};
 pub use text::{explained, fact, meaning_id, outside_link, paragraphs, rich};
 pub use tone::Tone;
+pub use window::{listen, media};

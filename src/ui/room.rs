@@ -45,14 +45,13 @@ pub fn watch_room(find: impl Fn() -> Option<Element> + Copy + 'static) -> Memo<R
     Effect::new(move |_: Option<Option<()>>| {
         let element = find()?;
         observing.read_value().0.as_ref()?.observe(&element);
-        // A browser prints without waiting for the observer.
-        element.closest(".stills").ok()?.inspect(|_| measure());
+        // The observer's first report comes too late for the first frame, and for printing.
+        measure();
         Some(())
     });
     // Zooming can change the pixel ratio and leave the element's size as it was.
-    let zooming = window_event_listener(leptos::ev::resize, move |_| measure());
+    super::listen(leptos::ev::resize, move |_| measure());
     on_cleanup(move || {
-        zooming.remove();
         observing.try_with_value(|(observer, _)| observer.iter().for_each(ResizeObserver::disconnect));
     });
     Memo::new(move |_| measured.get())

@@ -22,7 +22,7 @@ pub struct Recorded {
     pub software: bool,
     /// How the runs were made.
     pub method: Text,
-    /// The runs. The first stands in for any size or precision that has none.
+    /// The runs. The first of its precision stands in for a size that has none.
     pub runs: Vec<Trained>,
 }
 

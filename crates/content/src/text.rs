@@ -114,6 +114,13 @@ impl Rich {
     }
 }
 
+/// Sentences, with a space between each two.
+impl FromIterator<Rich> for Rich {
+    fn from_iter<T: IntoIterator<Item = Rich>>(sentences: T) -> Self {
+        sentences.into_iter().reduce(Self::then).unwrap_or_default()
+    }
+}
+
 impl From<Value> for Rich {
     fn from(value: Value) -> Self {
         Self(vec![Span { style: Style::Plain, values: vec![value] }])

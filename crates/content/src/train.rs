@@ -52,7 +52,7 @@ crate::table::texts! {
         loss_row(device, loss, step, time)
         loss_alternative(device, first, last, steps, time)
 
-        recorded(machine, batch)
+        recorded(machine, parameters, batch)
         time_caption()
         steps_caption()
         software_caption()
@@ -62,7 +62,7 @@ crate::table::texts! {
         turn(device)
         rested(time)
         diverged(device, step)
-        disagreed(step, gpu, cpu)
+        disagreed(step, cpu)
         failed(device, cause)
         lost()
 
@@ -98,7 +98,7 @@ crate::table::texts! {
         update()
         exchange()
         launching()
-        scale_title(model, parameters, tokens)
+        scale_title(model, tokens)
         one_chip(device)
         step_alternative(device, time, parts, model, scaled)
         step_caption()

@@ -106,7 +106,7 @@ fn read_decimal(text: &str, min: f64, max: f64, unit: Unit) -> Result<f64, Numbe
     let (digits, percent) = match unit {
         Unit::Plain => (text.into(), false),
         Unit::Dollars => {
-            (text.to_uppercase().replacen("US$", "", 1).replacen("USD", "", 1).replacen('$', "", 1), false)
+            (text.to_ascii_uppercase().replacen("US$", "", 1).replacen("USD", "", 1).replacen('$', "", 1), false)
         }
         Unit::Named(names) => {
             let text = text.to_lowercase();

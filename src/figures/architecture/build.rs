@@ -9,7 +9,7 @@ use leptos::prelude::*;
 use super::text;
 use crate::figures::{Parts, Scene, State};
 use crate::loaded::ui;
-use crate::ui::chart::{Axis, Chart, Dot, Label, Line, Pin, Plot, Probe, Spacing, Ticks};
+use crate::ui::chart::{Axis, Chart, Dot, Label, Line, Pin, Plot, Probe};
 use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Sheet, Sketch, diagram};
 use crate::ui::{Note, Tone, choice, explainer, group, live, paragraphs, remark, slider};
@@ -83,7 +83,7 @@ fn plot(split: Split, alternative: String) -> Plot {
             tone,
             mark: Mark::Estimated,
             minor: serial != split.serial || tone == Tone::Ink,
-            dots: cores.map(|cores| Dot { x: cores, y: height(Split { serial, cores }), spread: None }).collect(),
+            dots: cores.map(|cores| Dot::at(cores, height(Split { serial, cores }))).collect(),
             label: Label { at: (end.cores, height(end)), number, unit: name, name: String::new(), output: None },
         }
     };
@@ -97,20 +97,14 @@ fn plot(split: Split, alternative: String) -> Plot {
         let rows = JOBS.map(|job| (Tone::Neither, row(job).to_string())).into();
         Probe { x: cores, title: text().probe_cores(human::count(cores)).to_string(), rows }
     };
-    let axis = |title: Rich, range: (f64, f64), base: u32| Axis {
-        title: title.to_string(),
-        range,
-        spacing: Spacing::Log(base),
-        ticks: Ticks::Numbers,
-    };
     Plot {
         lines: JOBS.map(job).into_iter().chain([ceiling]).collect(),
         pins: vec![Pin { x: split.cores, y: Some(split.speed()), tone: None, words: String::new() }],
         probes: stops().map(|cores| probe(cores as f64)).collect(),
         alternative,
         ..Plot::on(
-            axis(text().cores_axis(), (1.0, MOST_CORES.into()), 2),
-            axis(text().speed_axis(), (0.02, (2.0 / split.serial).max(200.0)), 10),
+            Axis::log(2, text().cores_axis(), (1.0, MOST_CORES.into())),
+            Axis::log(10, text().speed_axis(), (0.02, (12.0 / split.serial).max(200.0))),
         )
     }
 }

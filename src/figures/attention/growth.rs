@@ -8,7 +8,7 @@ use formats::human;
 use super::text;
 use crate::lab::results::{Lap, results};
 use crate::ui::Tone;
-use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Spacing, Ticks};
+use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Ticks};
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
@@ -82,7 +82,7 @@ pub fn plot(job: Job, chips: Matchup, laps: &[Lap], alternative: String) -> Plot
             tone: Tone::of(is_cpu),
             minor: mark == Mark::Estimated && !laps.is_empty(),
             mark,
-            dots: dots.into_iter().map(|(x, y)| Dot { x, y, spread: None }).collect(),
+            dots: dots.into_iter().map(|(x, y)| Dot::at(x, y)).collect(),
             label: Label { at, number: number.into(), unit: unit.into(), name, output: None },
         }
     };
@@ -131,18 +131,9 @@ pub fn plot(job: Job, chips: Matchup, laps: &[Lap], alternative: String) -> Plot
         probes: lengths().map(probe).collect(),
         alternative,
         ..Plot::on(
-            Axis {
-                title: text().length_axis().to_string(),
-                range: (first, LONGEST as f64),
-                spacing: Spacing::Log(2),
-                ticks: Ticks::Numbers,
-            },
-            Axis {
-                title: text().time_axis().to_string(),
-                range: (10_f64.powf(least.log10().floor()), 10_f64.powf(most.log10().ceil())),
-                spacing: Spacing::Log(10),
-                ticks: Ticks::Seconds,
-            },
+            Axis::log(2, text().length_axis(), (first, LONGEST as f64)),
+            Axis::log(10, text().time_axis(), (10_f64.powf(least.log10().floor()), 10_f64.powf(most.log10().ceil())))
+                .written_as(Ticks::Seconds),
         )
     }
 }

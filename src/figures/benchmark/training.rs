@@ -87,7 +87,7 @@ fn caption(state: State, run: &Training<'static>) -> Rich {
         .then(|| published::nearest_training(&state.get("model"), run.tokens))
         .flatten();
     let footnote = training_table::footnote(run).filter(|_| run.devices_wanted().is_none());
-    guess.into_iter().chain([range]).chain(known).chain(footnote).reduce(Rich::then).unwrap_or_default()
+    guess.into_iter().chain([range]).chain(known).chain(footnote).collect()
 }
 
 fn presets(state: State) -> AnyView {

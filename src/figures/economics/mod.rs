@@ -16,7 +16,7 @@ use super::lineup::{self, costs, quantity, result};
 use super::{Figure, Parts, Scene, State};
 use crate::figures::yours::Need;
 use crate::loaded::{content, ui};
-use crate::ui::chart::Chart;
+use crate::ui::chart::{self, Chart};
 use crate::ui::{Note, Row, Tone, Unset, explainer, field, gauge, group, live, notice, paragraphs, remark, table};
 use prices::Plan;
 
@@ -160,7 +160,7 @@ fn parts(state: State) -> Parts {
                 group("column side", [live(move || machines(&plan.read())), lineup::absent(unmet)]),
             ],
         ),
-        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        alternative: chart::alternative(plot),
         caption: vec![
             remark("", move || caption(&plan.read(), state.shows_answer())),
             notice(too_many),

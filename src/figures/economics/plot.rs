@@ -9,7 +9,7 @@ use super::prices::Plan;
 use super::text;
 use crate::figures::lineup::{self, costs, quantity};
 use crate::ui::Tone;
-use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Spacing, Ticks, Zone};
+use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
 /// A straight line of cost: its name, its colour, and its cost at any number of runs.
 type Way = (Rich, Tone, Deal, fn(&Deal, f64) -> f64);
@@ -48,7 +48,7 @@ pub fn plot(plan: &Plan, marked: bool) -> Plot {
             tone: *tone,
             mark: Mark::Estimated,
             minor: false,
-            dots: [0.0, end].map(|x| Dot { x, y: cost(deal, x), spread: None }).into(),
+            dots: [0.0, end].map(|x| Dot::at(x, cost(deal, x))).into(),
             label,
         }
     };
@@ -64,12 +64,6 @@ pub fn plot(plan: &Plan, marked: bool) -> Plot {
         y: Some(deal.rented(runs)),
         tone: None,
         words: text().break_even(quantity(runs), quantity(deal.months(runs))).to_string(),
-    };
-    let axis = |title: Rich, most: f64| Axis {
-        title: title.to_string(),
-        range: (0.0, most),
-        spacing: Spacing::Linear,
-        ticks: Ticks::Numbers,
     };
     let [cpu_run, rent, power, price] =
         [cpu.basis().rented(1.0), deal.rented(1.0), deal.powered(1.0), deal.bought(0.0)].map(human::dollars);
@@ -92,6 +86,6 @@ pub fn plot(plan: &Plan, marked: bool) -> Plot {
             .collect(),
         probes: (1..=10).map(probe).collect(),
         alternative: text().alternative(cpu_run, rent, power, price).to_string(),
-        ..Plot::on(axis(text().runs_axis(), last), axis(text().cost_axis(), top))
+        ..Plot::on(Axis::linear(text().runs_axis(), (0.0, last)), Axis::linear(text().cost_axis(), (0.0, top)))
     }
 }

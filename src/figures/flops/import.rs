@@ -13,7 +13,7 @@ use web_sys::{DataTransfer, Element, File, FileList, HtmlInputElement};
 use super::choice::{self, Choice};
 use super::text;
 use crate::figures::{State, quoted};
-use crate::ui::{card, picker, rich};
+use crate::ui::{card, listen, picker, rich};
 
 /// What came of the last config.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,18 +50,13 @@ impl Importer {
                 inside("input, textarea"),
             )
         };
-        let listeners = [
-            window_event_listener(ev::dragover, move |event| {
-                if within(&event).0 {
-                    event.prevent_default();
-                }
-            }),
-            window_event_listener(ev::drop, move |event| importer.take(&event, event.data_transfer(), within(&event))),
-            window_event_listener(ev::paste, move |event| {
-                importer.take(&event, event.clipboard_data(), within(&event))
-            }),
-        ];
-        on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
+        listen(ev::dragover, move |event| {
+            if within(&event).0 {
+                event.prevent_default();
+            }
+        });
+        listen(ev::drop, move |event| importer.take(&event, event.data_transfer(), within(&event)));
+        listen(ev::paste, move |event| importer.take(&event, event.clipboard_data(), within(&event)));
         // A refusal speaks of the model that it left in place.
         Effect::watch(
             move || choice.track(),

@@ -14,7 +14,7 @@ use leptos::prelude::*;
 
 use super::{Figure, Parts, Scene, State, matchup};
 use crate::loaded::{content, ui};
-use crate::ui::chart::Chart;
+use crate::ui::chart::{self, Chart};
 use crate::ui::{Tone, amount, bars, group, live, remark, stat};
 use choice::Choice;
 use import::Importer;
@@ -115,7 +115,7 @@ fn parts(state: State) -> Parts {
     Parts {
         answer: Signal::derive(move || shares::answer(&account.read(), context.get())),
         drawing: group("stage column", drawing),
-        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        alternative: chart::alternative(plot),
         caption: caption.into_any(),
         controls: controls.into_any(),
         notes,

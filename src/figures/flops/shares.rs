@@ -5,7 +5,7 @@ use estimate::transformer::{Account, Part};
 use formats::human;
 
 use super::text;
-use crate::ui::chart::{Axis, Band, Pin, Plot, Probe, Spacing, Ticks};
+use crate::ui::chart::{Axis, Band, Pin, Plot, Probe, Ticks};
 use crate::ui::{Bar, Tone};
 
 /// From the foot of the chart to its top. Attention is lowest, so that its edge crosses the line at a half.
@@ -98,8 +98,8 @@ pub fn plot(account: &Account, context: f64) -> Plot {
         probes: contexts().map(|context| probe(context as f64)).collect(),
         alternative: text().alternative(human::count(context), shares, context_text(overtakes)).to_string(),
         ..Plot::on(
-            Axis { title: text().context_axis().to_string(), range, spacing: Spacing::Log(2), ticks: Ticks::Numbers },
-            Axis { title: String::new(), range: (0.0, 1.0), spacing: Spacing::Linear, ticks: Ticks::Shares },
+            Axis::log(2, text().context_axis(), range),
+            Axis::linear(Default::default(), (0.0, 1.0)).written_as(Ticks::Shares),
         )
     }
 }

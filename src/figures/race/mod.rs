@@ -22,7 +22,7 @@ pub use plot::axes;
 use super::{Figure, Parts, Scene, State, matchup};
 use crate::lab::results::{Run, results};
 use crate::loaded::{content, ui};
-use crate::ui::chart::Chart;
+use crate::ui::chart::{self, Chart};
 use crate::ui::{Notes, note_button};
 use curves::Curves;
 
@@ -108,16 +108,16 @@ fn parts(state: State) -> Parts {
         {note_button(text().fair_link(), "", notes::fairness_note)}
     };
     // The labels hold these outputs once they are measured. Until then they exist, and are empty.
-    let unmeasured = move || {
+    let unmeasured = super::lineup::absent(move || {
         let absent = |name: &&str| {
             !plot.read().lines.iter().any(|line| line.label.output.is_some_and(|(shown, _)| shown == *name))
         };
-        plot::OUTPUTS.into_iter().filter(absent).map(|name| view! { <output name=name hidden></output> }).collect_view()
-    };
+        plot::OUTPUTS.into_iter().filter(absent).collect()
+    });
     Parts {
         answer: answer.into(),
         drawing: view! { <Chart plot>{controls::guess_slider(state, plot, running)} {unmeasured}</Chart> }.into_any(),
-        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        alternative: chart::alternative(plot),
         caption: caption::caption(state, curves, running, size_problem),
         controls: controls::controls(state, size_problem),
         notes: notes.into_any(),

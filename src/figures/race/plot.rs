@@ -10,7 +10,7 @@ use super::curves::{Contest, Curves, Sample, at};
 use super::text;
 use crate::loaded::ui;
 use crate::ui::Tone;
-use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Spacing, Ticks, Zone};
+use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
 /// The outputs of the CPU's label and of the GPU's.
 pub const OUTPUTS: [&str; 2] = ["cpu-gflops", "gpu-gflops"];
@@ -75,10 +75,7 @@ pub fn axes(op: Op, dots: &[Dot], also: &[usize]) -> (Axis, Axis) {
     // The room above the fastest line is for the axis's title.
     let rates = (10_f64.powf(slowest.log10().floor()), 10_f64.powf((1.4 * fastest).log10().ceil()));
     let x_title = if op == Op::Matmul { text().matmul_axis() } else { text().attention_axis() };
-    (
-        Axis { title: x_title.to_string(), range: sizes, spacing: Spacing::Log(2), ticks: Ticks::Numbers },
-        Axis { title: text().rate_axis().to_string(), range: rates, spacing: Spacing::Log(10), ticks: Ticks::Numbers },
-    )
+    (Axis::log(2, x_title, sizes), Axis::log(10, text().rate_axis(), rates))
 }
 
 fn series(curves: &Curves, with_gpu: bool) -> Vec<Series<'_>> {

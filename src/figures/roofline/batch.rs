@@ -12,7 +12,7 @@ use super::{axes, describe, intensity, line, text};
 use crate::figures::lineup::{self, costs, quantity, result};
 use crate::figures::{Parts, Scene, State};
 use crate::loaded::ui;
-use crate::ui::chart::{Chart, Pin, Plot, Probe, Spot, Zone};
+use crate::ui::chart::{self, Chart, Pin, Plot, Probe, Spot, Zone};
 use crate::ui::{Note, Tone, Unset, amount, explainer, fact, field, gauge, group, live, notice, paragraphs, remark};
 
 /// The largest batch is two to this power.
@@ -154,7 +154,7 @@ fn parts(state: State) -> Parts {
     Parts {
         answer: Signal::derive(move || answer(&decoding.get())),
         drawing: group("stage column", [view! { <Chart plot /> }.into_any(), live(step)]),
-        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        alternative: chart::alternative(plot),
         caption: vec![remark("", move || caption(&decoding.get())), notice(too_large)].into_any(),
         controls: controls.into_any(),
         notes,

@@ -11,7 +11,7 @@ use formats::human;
 use super::Figure;
 use crate::loaded::content;
 use crate::ui::Tone;
-use crate::ui::chart::{Axis, Dot, Label, Line, Plot, Spacing, Ticks};
+use crate::ui::chart::{Axis, Dot, Label, Line, Plot};
 
 pub const FIGURE: Figure = Figure { id: "roofline", scenes: &[roofs::SCENE, batch::SCENE] };
 
@@ -36,11 +36,9 @@ fn describe(name: &str, roof: Roof) -> String {
 /// Log axes over these intensities, which hold these rates and leave room for a title above them.
 fn axes(intensities: (f64, f64), rates: impl Iterator<Item = f64>) -> Plot {
     let (least, most) = rates.fold((f64::MAX, f64::MIN), |(least, most), rate| (least.min(rate), most.max(rate)));
-    let axis =
-        |title: String, range: (f64, f64)| Axis { title, range, spacing: Spacing::Log(10), ticks: Ticks::Numbers };
     Plot::on(
-        axis(text().intensity_axis().to_string(), intensities),
-        axis(text().rate_axis().to_string(), (least / 2e9, most / 0.5e9)),
+        Axis::log(10, text().intensity_axis(), intensities),
+        Axis::log(10, text().rate_axis(), (least / 2e9, most / 0.5e9)),
     )
 }
 
@@ -52,7 +50,7 @@ fn line(plot: &Plot, roof: Roof, (tone, mark): (Tone, Mark), name: &str) -> Line
         tone,
         mark,
         minor: false,
-        dots: corners.map(|x| Dot { x, y: roof.at(x) / 1e9, spread: None }).into(),
+        dots: corners.map(|x| Dot::at(x, roof.at(x) / 1e9)).into(),
         label: Label { at: (last, roof.at(last) / 1e9), number, unit: unit.into(), name: name.into(), output: None },
     }
 }

@@ -13,7 +13,7 @@ use crate::figures::{Parts, Scene, State, matchup, running};
 use crate::lab::race::roofs;
 use crate::lab::results::{Run, Side, results};
 use crate::loaded::content;
-use crate::ui::chart::{Chart, Line, Plot, Probe, Spot};
+use crate::ui::chart::{self, Chart, Line, Plot, Probe, Spot};
 use crate::ui::{Note, Notes, Tone, choice, group, live, note_button, paragraphs, remark, table};
 
 const INTENSITIES: (f64, f64) = (0.06, 240.0);
@@ -133,7 +133,7 @@ fn parts(state: State) -> Parts {
     Parts {
         answer: Signal::derive(move || shown.read().answer()),
         drawing: group("stage column", [view! { <Chart plot /> }.into_any(), live(figures)]),
-        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        alternative: chart::alternative(plot),
         caption: vec![
             remark("", || text().roofs_caption()),
             running::progress(),

@@ -48,7 +48,7 @@ pub fn batch_menu(state: State) -> AnyView {
     dropdown(state, "batch", text().batch(), BATCHES.map(name).into())
 }
 
-fn parameters(model: Model) -> String {
+pub fn parameters(model: Model) -> String {
     human::brief(human::round(model.parameters() as f64, 2))
 }
 
@@ -74,9 +74,9 @@ pub fn settings(state: State, wish: Memo<Wish>) -> AnyView {
 }
 
 /// How a run is made.
-pub fn method(wish: Memo<Wish>, shown: Memo<Shown>) -> Note {
+pub fn method(shown: Memo<Shown>) -> Note {
     let body = move || {
-        let (model, count) = (wish.read_untracked().lesson.model(), |number: usize| human::count(number as f64));
+        let (model, count) = (shown.read_untracked().model, |number: usize| human::count(number as f64));
         let mut notes: Vec<Rich> = vec![
             text().model_note(count(model.parameters()), count(model.layers), count(model.width), count(CONTEXT)),
             text().loss_note(),

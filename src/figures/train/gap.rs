@@ -8,7 +8,7 @@ use train::{Lesson, Recipe};
 use super::shown::{Shown, caption};
 use super::{choices, controls, text};
 use crate::figures::{Parts, Scene, State};
-use crate::ui::chart::{Axis, Chart, Dot, Label, Line, Plot, Probe, Spacing, Ticks};
+use crate::ui::chart::{self, Axis, Chart, Dot, Label, Line, Plot, Probe, Ticks};
 use crate::ui::{Notes, Tone, choice, group, live, note_button, rich};
 
 /// A smaller gap, or none, is drawn at this one.
@@ -66,7 +66,7 @@ fn plot(shown: &Shown, exact: Option<&Shown>) -> Plot {
     let last = runs.iter().filter_map(|(_, _, gaps)| gaps.last()).map(|gap| gap.0).fold(10, u32::max);
     let line = |name: Rich, tone: Tone, mark: Mark, gaps: &[(u32, f64)]| {
         let (step, gap) = widest(gaps)?;
-        let dots = gaps.iter().map(|&(step, gap)| Dot { x: step.into(), y: gap.max(FLOOR), spread: None }).collect();
+        let dots = gaps.iter().map(|&(step, gap)| Dot::at(step.into(), gap.max(FLOOR))).collect();
         let (at, number) =
             ((step.into(), gap.max(FLOOR)), if gap < 0.01 { human::scientific(gap.max(FLOOR)) } else { in_full(gap) });
         Some(Line {
@@ -78,18 +78,8 @@ fn plot(shown: &Shown, exact: Option<&Shown>) -> Plot {
         })
     };
     let mut plot = Plot::on(
-        Axis {
-            title: text().step_axis().to_string(),
-            range: (0.0, last.into()),
-            spacing: Spacing::Linear,
-            ticks: Ticks::Numbers,
-        },
-        Axis {
-            title: text().gap_axis().to_string(),
-            range: (FLOOR, 10.0),
-            spacing: Spacing::Log(10),
-            ticks: Ticks::Powers,
-        },
+        Axis::linear(text().step_axis(), (0.0, last.into())),
+        Axis::log(10, text().gap_axis(), (FLOOR, 10.0)).written_as(Ticks::Powers),
     );
     let change = shown.traces().find_map(|(_, trace)| scatter(trace));
     plot.lines.extend(
@@ -133,8 +123,7 @@ fn causes(rounded: bool) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let wish = choices::wish(state);
-    let shown = Memo::new(move |_| Shown::of(&wish.read().lesson));
+    let (wish, shown) = Shown::follow(state);
     let rounded = Memo::new(move |_| shown.read().run.rounded);
     let plot = Memo::new(move |_| {
         let (shown, lesson) = (shown.read(), wish.get().lesson);
@@ -146,7 +135,7 @@ fn parts(state: State) -> Parts {
     Parts {
         answer: Signal::derive(move || answer(&shown.read())),
         drawing: group("stage split", [view! { <Chart plot /> }.into_any(), live(move || causes(rounded.get()))]),
-        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        alternative: chart::alternative(plot),
         caption: caption(shown, move || if rounded.get() { text().rounded_caption() } else { text().exact_caption() }),
         controls: vec![
             controls::transport(wish),
@@ -154,12 +143,9 @@ fn parts(state: State) -> Parts {
             controls::size_menu(state),
         ]
         .into_any(),
-        notes: vec![
-            controls::settings(state, wish),
-            note_button(text().how(), "", move || controls::method(wish, shown)),
-        ]
-        .into_any(),
-        explain: Callback::new(move |_: Mark| notes.open(controls::method(wish, shown))),
+        notes: vec![controls::settings(state, wish), note_button(text().how(), "", move || controls::method(shown))]
+            .into_any(),
+        explain: Callback::new(move |_: Mark| notes.open(controls::method(shown))),
     }
 }
 

@@ -13,7 +13,7 @@ use super::{controls, text};
 use crate::figures::lineup::{absent, quantity};
 use crate::figures::{Parts, Scene, State};
 use crate::lab::results::Side;
-use crate::ui::chart::{Axis, Chart, Dot, Label, Line, Plot, Probe, Spacing, Ticks};
+use crate::ui::chart::{self, Axis, Chart, Dot, Label, Line, Plot, Probe, Ticks};
 use crate::ui::{Notes, Slider, choice, group, live, note_button, remark};
 
 /// The places across the chart that can be pointed at.
@@ -56,21 +56,15 @@ fn plot(shown: &Shown, by_steps: bool) -> Plot {
     let (last, highest) =
         points().fold((0.0_f64, 0.0_f64), |(last, highest), point| (last.max(x(point)), highest.max(point.2)));
     let lowest = points().map(|point| point.2).fold(highest, f64::min);
-    let axis = |title: Rich, range: (f64, f64), ticks: Ticks| Axis {
-        title: title.to_string(),
-        range,
-        spacing: Spacing::Linear,
-        ticks,
-    };
     let across = match by_steps {
-        true => axis(text().step_axis(), (0.0, last.max(10.0)), Ticks::Numbers),
-        false => axis(text().time_axis(), (0.0, last), Ticks::Seconds),
+        true => Axis::linear(text().step_axis(), (0.0, last.max(10.0))),
+        false => Axis::linear(text().time_axis(), (0.0, last)).written_as(Ticks::Seconds),
     };
     let line = |(side, trace): (Side, &Trace)| Line {
         tone: tone(side),
         mark: shown.mark.clone(),
         minor: false,
-        dots: trace.points.iter().map(|point| Dot { x: x(point), y: point.2, spread: None }).collect(),
+        dots: trace.points.iter().map(|point| Dot::at(x(point), point.2)).collect(),
         label: Label {
             at: (x(&trace.last()), trace.last().2),
             number: loss(trace.last().2),
@@ -109,8 +103,8 @@ fn plot(shown: &Shown, by_steps: bool) -> Plot {
         lines: shown.traces().map(line).collect(),
         dense: true,
         probes: (1..=PROBES).map(probe).collect(),
-        alternative: shown.traces().map(describe).reduce(Rich::then).unwrap_or_default().to_string(),
-        ..Plot::on(across, axis(text().loss_axis(), (bottom, highest + 0.15 * (highest - bottom)), Ticks::Numbers))
+        alternative: shown.traces().map(describe).collect::<Rich>().to_string(),
+        ..Plot::on(across, Axis::linear(text().loss_axis(), (bottom, highest + 0.15 * (highest - bottom))))
     }
 }
 
@@ -131,8 +125,7 @@ fn temperature_slider(state: State, temperature: Memo<f64>) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let wish = choices::wish(state);
-    let shown = Memo::new(move |_| Shown::of(&wish.read().lesson));
+    let (wish, shown) = Shown::follow(state);
     let (temperature, by_steps) =
         (Memo::new(move |_| wish.read().temperature), Memo::new(move |_| state.get("axis") == "steps"));
     let (plot, notes) = (Memo::new(move |_| plot(&shown.read(), by_steps.get())), expect_context::<Notes>());
@@ -147,7 +140,7 @@ fn parts(state: State) -> Parts {
     Parts {
         answer: Signal::derive(move || answer(&shown.read())),
         drawing: group("stage split", [view! { <Chart plot /> }.into_any(), side]),
-        alternative: Signal::derive(move || plot.read().alternative.clone()),
+        alternative: chart::alternative(plot),
         caption: caption(shown, move || match shown.read().traces().count() {
             1 => Rich::default(),
             _ if by_steps.get() => text().steps_caption(),
@@ -160,11 +153,8 @@ fn parts(state: State) -> Parts {
             controls::batch_menu(state),
         ]
         .into_any(),
-        notes: vec![
-            controls::settings(state, wish),
-            note_button(text().how(), "", move || controls::method(wish, shown)),
-        ]
-        .into_any(),
-        explain: Callback::new(move |_: Mark| notes.open(controls::method(wish, shown))),
+        notes: vec![controls::settings(state, wish), note_button(text().how(), "", move || controls::method(shown))]
+            .into_any(),
+        explain: Callback::new(move |_: Mark| notes.open(controls::method(shown))),
     }
 }

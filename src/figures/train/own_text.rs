@@ -26,8 +26,12 @@ pub fn is_own() -> bool {
     own().is_some()
 }
 
+pub fn shipped() -> Arc<Corpus> {
+    SHIPPED.with(Arc::clone)
+}
+
 pub fn corpus() -> Arc<Corpus> {
-    own().unwrap_or_else(|| SHIPPED.with(Arc::clone))
+    own().unwrap_or_else(shipped)
 }
 
 fn count(number: usize) -> String {

@@ -3,10 +3,11 @@
 use content::{Mark, Rich, Trace, Trained, Value};
 use formats::human;
 use leptos::prelude::*;
-use train::Lesson;
+use train::{Lesson, Model, Size};
 
-use super::{own_text, text};
-use crate::figures::running;
+use super::{choices, controls, own_text, text};
+use crate::figures::{State, running};
+use crate::lab::race::training::Wish;
 use crate::lab::results::{Run, Side, results};
 use crate::loaded::content;
 use crate::ui::{Tone, group, remark};
@@ -14,6 +15,7 @@ use crate::ui::{Tone, group, remark};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shown {
     pub run: Trained,
+    pub model: Model,
     /// Measured, or recorded.
     pub mark: Mark,
     software: bool,
@@ -24,13 +26,23 @@ pub fn tone(side: Side) -> Tone {
 }
 
 impl Shown {
+    /// What the keys ask for, and the run that is shown for that.
+    pub fn follow(state: State) -> (Memo<Wish>, Memo<Self>) {
+        let wish = choices::wish(state);
+        (wish, Memo::new(move |_| Self::of(&wish.read().lesson)))
+    }
+
     pub fn of(lesson: &Lesson) -> Self {
         if let Some(learned) = results().learned.read().iter().find(|learned| learned.lesson == *lesson) {
-            return Self { run: learned.run.clone(), mark: Mark::Measured, software: results().has_software_gpu() };
+            let software = results().has_software_gpu();
+            return Self { run: learned.run.clone(), model: lesson.model(), mark: Mark::Measured, software };
         }
         let (recorded, recipe) = (&content().recorded, lesson.recipe);
-        let fitting = recorded.runs.iter().find(|run| run.size == recipe.size.name() && run.rounded == recipe.rounded);
-        Self { run: fitting.unwrap_or(&recorded.runs[0]).clone(), mark: Mark::Recorded, software: recorded.software }
+        let misfit = |run: &&Trained| (run.rounded != recipe.rounded, run.size != recipe.size.name());
+        let run = recorded.runs.iter().min_by_key(misfit).expect("the content's checks ask for a run").clone();
+        let size = Size::ALL.into_iter().find(|size| size.name() == run.size).unwrap_or(recipe.size);
+        let model = Model::new(size, own_text::shipped().symbols());
+        Self { run, model, mark: Mark::Recorded, software: recorded.software }
     }
 
     pub fn is_measured(&self) -> bool {
@@ -74,14 +86,12 @@ impl Shown {
 
     /// Whose run it is.
     fn origin(&self) -> Rich {
-        match self.is_measured() {
-            false => text()
-                .recorded(content().recorded.machine.plain(), human::count(self.run.batch as f64))
-                .then(text().on_alice()),
-            true if own_text::is_own() => text().on_own_text(),
-            true if self.software => text().on_alice().then(text().software_caption()),
-            true => text().on_alice(),
+        if !self.is_measured() {
+            let (machine, batch) = (content().recorded.machine.plain(), human::count(self.run.batch as f64));
+            return text().recorded(machine, controls::parameters(self.model), batch).then(text().on_alice());
         }
+        let reads = if own_text::is_own() { text().on_own_text() } else { text().on_alice() };
+        [reads].into_iter().chain(self.software.then(|| text().software_caption())).collect()
     }
 }
 

@@ -123,7 +123,7 @@ fn describe(shown: &Shown, goal: Goal) -> String {
         let (pace, scaled) = (human::duration(trace.pace()), human::duration(goal.seconds(shown, trace)));
         text().step_alternative(shown.label(side), pace, parts.join(", "), goal.name(), scaled)
     };
-    shown.traces().map(one).reduce(Rich::then).unwrap_or_default().to_string()
+    shown.traces().map(one).collect::<Rich>().to_string()
 }
 
 fn working(shown: &Shown, goal: Goal) -> AnyView {
@@ -150,8 +150,7 @@ fn working(shown: &Shown, goal: Goal) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let (wish, goal) = (choices::wish(state), Goal::find());
-    let shown = Memo::new(move |_| Shown::of(&wish.read().lesson));
+    let ((wish, shown), goal) = (Shown::follow(state), Goal::find());
     let (explain, how) = explainer(text().scale_how(), move |_: Mark| Note {
         title: text().scale_how(),
         body: (move || working(&shown.read(), goal)).into(),
@@ -159,7 +158,7 @@ fn parts(state: State) -> Parts {
     let splits = move || {
         shown.with(|shown| shown.traces().map(|(side, trace)| split(shown, side, trace)).collect::<Vec<_>>().into_any())
     };
-    let title = move || text().scale_title(goal.name(), goal.cited(goal.0.parameters), goal.cited(goal.0.tokens));
+    let title = move || text().scale_title(goal.name(), goal.cited(goal.0.tokens));
     let halves = [
         group("column splits", [remark("side-title", || text().step_title()), live(splits)]),
         group(

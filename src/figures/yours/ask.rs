@@ -76,8 +76,7 @@ pub fn footnote(state: State) -> AnyView {
         };
         let unchecked =
             move || (key == "device" && fact(side, Need::Memory).known().is_none()).then(|| text().memory_unknown());
-        let words =
-            move || rich(provenance(side).into_iter().chain(unchecked()).reduce(Rich::then).unwrap_or_default());
+        let words = move || rich(provenance(side).into_iter().chain(unchecked()).collect());
         let button = (key == "device").then(|| note_button(text().tell(), "tell", note));
         view! { <p class="yours">{words} " " {button}</p> }
     };

@@ -19,6 +19,7 @@ thread_local! {
     static STOP: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Ends the run that is under way, at its next checkpoint.
 pub fn stop() {
     STOP.set(true);
 }
@@ -30,8 +31,9 @@ pub struct Referee {
     last_yield: Cell<f64>,
     /// The elapsed time at which a step that is being watched began.
     watched_since: Cell<Option<f64>>,
-    /// When the race started, moved later by every pause.
-    started: Cell<f64>,
+    started: f64,
+    /// The seconds for which it has paused, which its clock leaves out.
+    paused: Cell<f64>,
     limited: bool,
     interruptions_before: u32,
 }
@@ -40,7 +42,7 @@ impl Referee {
     /// Starts the clock. A `limited` race has the deadline of a sweep.
     pub fn new(limited: bool) -> Self {
         STOP.set(false);
-        let (started, interruptions_before) = (browser::now().into(), browser::visibility_changes());
+        let (started, interruptions_before) = (browser::now(), browser::visibility_changes());
         Self { in_run: true, started, interruptions_before, limited, ..Self::default() }
     }
 
@@ -54,7 +56,7 @@ impl Referee {
 
     /// Seconds of racing so far.
     pub fn elapsed(&self) -> f64 {
-        self.now() - self.started.get()
+        self.now() - self.started
     }
 
     pub fn share_of_time_used(&self) -> f64 {
@@ -73,24 +75,19 @@ impl Referee {
     async fn wait_until_visible(&self) {
         let show_pause =
             |paused: bool| results().progress.write().iter_mut().for_each(|progress| progress.paused = paused);
-        let elapsed = self.elapsed();
+        let frozen = self.now();
         show_pause(true);
-        while is_hidden() && !STOP.get() {
+        while document().hidden() && !STOP.get() {
             TimeoutFuture::new(100).await;
-            self.started.set(self.now() - elapsed);
+            self.paused.set(browser::now() - frozen);
         }
         show_pause(false);
     }
 }
 
-fn is_hidden() -> bool {
-    let document = document();
-    document.hidden() || document.visibility_state() == web_sys::VisibilityState::Hidden
-}
-
 impl Host for Referee {
     fn now(&self) -> f64 {
-        browser::now()
+        browser::now() - self.paused.get()
     }
 
     fn tick(&self) -> f64 {
@@ -106,7 +103,7 @@ impl Host for Referee {
         if !self.in_run {
             return Ok(());
         }
-        if is_hidden() {
+        if document().hidden() {
             self.wait_until_visible().await;
         }
         match self.watched_since.get() {

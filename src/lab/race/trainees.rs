@@ -126,7 +126,11 @@ impl Trainees {
             for loss in losses {
                 if self.lesson.has_diverged(loss) {
                     *is_spent = true;
-                    return Ok(Some(Notice::Diverged(side, done(trace) + 1)));
+                    let step = done(trace) + 1;
+                    // Where the CPU got through one of the first steps, the learning rate is not to blame.
+                    let sound = self.sides[0].trace.loss_at(step as u32).filter(|_| step as u32 <= CHECKED.0);
+                    let wrong = sound.map(|cpu| Notice::Disagreed(step as u32, cpu));
+                    return Ok(Some(wrong.unwrap_or(Notice::Diverged(side, step))));
                 }
                 trace.push(each, loss);
             }
@@ -141,7 +145,7 @@ impl Trainees {
         let (step, losses) =
             (1..=CHECKED.0).filter_map(losses).find(|(_, [cpu, gpu])| (cpu - gpu).abs() > CHECKED.1 * cpu.max(1.0))?;
         *gpu = Trainee { is_spent: true, ..Trainee::default() };
-        Some(Notice::Disagreed(step, losses))
+        Some(Notice::Disagreed(step, losses[0]))
     }
 
     /// Has a side write at `temperature`, unless it has at this step. While it is `busy`, it writes only now and then.
@@ -179,8 +183,9 @@ impl Trainees {
             cpu,
             gpu,
         };
-        let has_gpu = results().machine.read_untracked().adapter.as_ref().is_some_and(Result::is_ok);
-        let resumes = Side::BOTH.map(|side| Some(self.standing(side)?.0).filter(|_| side == Side::Cpu || has_gpu));
+        let machine = results().machine.get_untracked();
+        let exists = [machine.instructions.is_some(), machine.adapter.is_some_and(|adapter| adapter.is_ok())];
+        let resumes = Side::BOTH.map(|side| Some(self.standing(side)?.0).filter(|_| exists[side as usize]));
         results().learned.update(|all| {
             all.iter_mut().for_each(|learned| learned.resumes = [None; 2]);
             if run.traces() != [None; 2] {

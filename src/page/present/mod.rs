@@ -14,7 +14,7 @@ use super::{Route, teaching as text, theme_key};
 use crate::figures::{complaint, quoted};
 use crate::lab::race;
 use crate::ui::clock::Clocks;
-use crate::ui::{Notes, Place, afresh, card, fit, live, note_button, notices};
+use crate::ui::{Notes, Place, afresh, card, fit, listen, live, note_button, notices};
 use clicker::Order;
 use slide::Slide;
 
@@ -119,13 +119,12 @@ impl Deck {
     }
 
     fn view(self) -> AnyView {
-        let listening = window_event_listener(leptos::ev::keydown, move |event| {
+        listen(leptos::ev::keydown, move |event| {
             if let Some(order) = clicker::order(&event) {
                 event.prevent_default();
                 untrack(|| self.obey(order));
             }
         });
-        on_cleanup(move || listening.remove());
         let (frame, place) = (NodeRef::<Main>::new(), Memo::new(move |_| self.place.get()));
         fit::to_window(frame, move || place.track());
         let slide = move || {

@@ -9,7 +9,7 @@ use web_sys::{DataTransfer, Element};
 
 use super::class::{Class, Outcome, megabytes};
 use super::text;
-use crate::ui::{button, group, live, picker, remark, rich};
+use crate::ui::{button, group, listen, live, picker, remark, rich};
 
 pub fn intake(class: Class) -> AnyView {
     // Files are taken anywhere on the page, and text anywhere but in a field.
@@ -24,12 +24,9 @@ pub fn intake(class: Class) -> AnyView {
         event.prevent_default();
         Some(())
     };
-    let listeners = [
-        window_event_listener(ev::dragover, |event| event.prevent_default()),
-        window_event_listener(ev::drop, move |event| _ = take(&event, event.data_transfer())),
-        window_event_listener(ev::paste, move |event| _ = take(&event, event.clipboard_data())),
-    ];
-    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
+    listen(ev::dragover, |event| event.prevent_default());
+    listen(ev::drop, move |event| _ = take(&event, event.data_transfer()));
+    listen(ev::paste, move |event| _ = take(&event, event.clipboard_data()));
 
     // A text with a fault in it stays, to be mended.
     let typed = RwSignal::new(String::new());

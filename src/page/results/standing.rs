@@ -36,9 +36,8 @@ impl Standing {
             Some(Lead::GpuFrom(size) | Lead::GpuAlways(size)) => Some(size),
             _ => None,
         };
-        let [cpu, gpu] = [cpu, gpu].map(|line| {
-            line.iter().map(|point| Dot { x: point.size as f64, y: point.rate() / 1e9, spread: None }).collect()
-        });
+        let [cpu, gpu] =
+            [cpu, gpu].map(|line| line.iter().map(|point| Dot::at(point.size as f64, point.rate() / 1e9)).collect());
         let adapter = if report.adapter.is_empty() { text().unnamed().to_string() } else { report.adapter.clone() };
         Self {
             import,

@@ -9,12 +9,18 @@ use leptos::html::Canvas;
 use leptos::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-pub use plot::{Axis, Band, Dot, Label, Line, Pin, Plot, Probe, Spacing, Spot, Ticks, Zone};
+pub use plot::{Axis, Band, Dot, Label, Line, Pin, Plot, Probe, Spot, Ticks, Zone};
 
 use super::room::{style_of, watch_room};
 use crate::loaded::ui;
 use crate::page::Dark;
 use geometry::Frame;
+use plot::Spacing;
+
+/// The plot in words.
+pub fn alternative(plot: Memo<Plot>) -> Signal<String> {
+    Signal::derive(move || plot.read().alternative.clone())
+}
 
 /// A chart that fills the room that it is given.
 #[component]
@@ -89,7 +95,7 @@ pub fn Chart(
                     on:keydown=press
                     on:blur=move |_| probed.set(None)
                 ></canvas>
-                {move || overlay::remarks(&plot.read(), &frame.get())}
+                {move || (room.get().width > 0.0).then(|| overlay::remarks(&plot.read(), &frame.get()))}
                 <div aria-live="polite">
                     {move || Some(overlay::tooltip(plot.read().probes.get(probed.get()?)?, &frame.get()))}
                 </div>

@@ -1,5 +1,6 @@
 //! The words of a chart that lie over its canvas or beside it, where they can wrap and be selected.
 
+use content::Mark;
 use leptos::prelude::*;
 
 use super::geometry::{Frame, keep_apart};
@@ -29,7 +30,11 @@ pub fn labels(plot: &Plot, frame: &Frame) -> AnyView {
             }
             None => label.number.into_any(),
         };
-        let kind = if line.is_measured() { "measured" } else { "estimated" };
+        let kind = match line.mark {
+            Mark::Measured => "measured",
+            Mark::Recorded => "recorded",
+            _ => "estimated",
+        };
         let class = format!("line-label {} {kind} {}", line.tone.name(), if line.minor { "minor" } else { "" });
         view! { <p class=class style:top=px(top)><b>{number}</b> " " {label.unit} " " <span>{label.name}</span></p> }
     };

@@ -16,6 +16,8 @@ use crate::ui::Tone;
 
 /// A frame cannot see how its slide is scaled, so a canvas has at least this many pixels to one.
 const LEAST_DENSITY: f64 = 2.0;
+/// The ems from the upright axis to its title, which leave room for a steep line.
+const TITLE_INSET: f64 = 1.1;
 
 /// Paints everything but the words that must wrap, which lie over the canvas.
 pub fn paint(canvas: &HtmlCanvasElement, style: &CssStyleDeclaration, plot: &Plot, frame: &Frame) -> Option<()> {
@@ -136,7 +138,7 @@ impl Painter<'_> {
     /// About where the title in the top corner ends. No rule is drawn through it.
     fn title_end(&self, plot: &Plot) -> f64 {
         let letters = plot.y.title.chars().count() as f64;
-        self.frame.x.pixels.0 + (0.55 * letters + letters.min(1.0)) * self.frame.room.em
+        self.frame.x.pixels.0 + (0.55 * letters + (TITLE_INSET + 0.4) * letters.min(1.0)) * self.frame.room.em
     }
 
     fn axes(&self, plot: &Plot) {
@@ -165,7 +167,7 @@ impl Painter<'_> {
             self.write(&label(&plot.x, tick), (x.at(tick), bottom + 1.0 * em), HPos::Center);
         }
         self.write(&plot.x.title, ((left + right) / 2.0, bottom + 2.3 * em), HPos::Center);
-        self.write(&plot.y.title, (left + 0.6 * em, top + 1.0 * em), HPos::Left);
+        self.write(&plot.y.title, (left + TITLE_INSET * em, top + 1.0 * em), HPos::Left);
     }
 
     fn rules(&self, plot: &Plot) {

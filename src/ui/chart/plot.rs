@@ -1,6 +1,6 @@
 //! A chart as plain data. A figure builds one, and knows nothing of pixels.
 
-use content::Mark;
+use content::{Mark, Rich};
 
 use crate::ui::Tone;
 
@@ -20,6 +20,21 @@ pub struct Axis {
     pub range: (f64, f64),
     pub spacing: Spacing,
     pub ticks: Ticks,
+}
+
+impl Axis {
+    pub fn linear(title: Rich, range: (f64, f64)) -> Self {
+        Self { title: title.to_string(), range, spacing: Spacing::Linear, ticks: Ticks::Numbers }
+    }
+
+    /// One with ticks at the powers of `base`.
+    pub fn log(base: u32, title: Rich, range: (f64, f64)) -> Self {
+        Self { spacing: Spacing::Log(base), ..Self::linear(title, range) }
+    }
+
+    pub fn written_as(self, ticks: Ticks) -> Self {
+        Self { ticks, ..self }
+    }
 }
 
 /// How the ticks of an axis are written.
@@ -51,6 +66,12 @@ pub struct Dot {
     pub x: f64,
     pub y: f64,
     pub spread: Option<(f64, f64)>,
+}
+
+impl Dot {
+    pub fn at(x: f64, y: f64) -> Self {
+        Self { x, y, spread: None }
+    }
 }
 
 /// A line. A measured one is solid with dots and whiskers, and an estimated one is dashed.

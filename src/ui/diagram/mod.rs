@@ -84,7 +84,7 @@ fn mount(
     });
     // An animation starts again only under a new name, so two take turns.
     let mode = Memo::new(move |_| sketch.read().mode);
-    let fade = Memo::new(move |old: Option<&bool>| (mode.track(), old != Some(&true)).1);
+    let fade = Memo::new(move |old: Option<&bool>| (mode.get(), old != Some(&true)).1);
 
     let under = move |event: &MouseEvent| {
         let (corner, room) = (holder.get_untracked()?.get_bounding_client_rect(), room.get_untracked());

@@ -1,4 +1,6 @@
-//! The ladder's bars: what this visit measured or, before a run, another machine's record.
+//! The ladder's speeds: what this visit measured or, before a run, another machine's record.
+
+mod bars;
 
 use content::{Mark, Record, Rich, Value};
 use estimate::Heat;
@@ -11,26 +13,14 @@ use super::{name, text};
 use crate::lab::race::ladder::side_of;
 use crate::lab::results::{Climb, Side, results};
 use crate::loaded::content;
-use crate::ui::{Tone, live, rich};
+
+pub use bars::bars;
 
 /// The place of the reader's kernel, above the last rung.
 pub const OWN: usize = RUNGS.len();
 /// Two rungs whose samples overlap are level, unless their medians are this many times apart.
 const MOST_NOISE: f64 = 1.3;
 const F16: usize = OWN - 1;
-const OUTPUTS: [&str; OWN + 1] = [
-    "cpu-naive-gflops",
-    "loop-order-gflops",
-    "cache-blocks-gflops",
-    "simd-gflops",
-    "all-cores-gflops",
-    "gpu-naive-gflops",
-    "coalesced-gflops",
-    "workgroup-tiles-gflops",
-    "register-tiles-gflops",
-    "f16-gflops",
-    "own-gflops",
-];
 
 /// How a rung compares with the one below.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -177,77 +167,6 @@ impl Standings {
             .collect::<Vec<_>>()
             .join(" ")
     }
-}
-
-/// What pressing a rung does, and which is pressed.
-pub type Chooser = (Callback<usize>, Memo<usize>);
-
-/// One side's bars. The reader's own is there if it has a score, or if it is `awaited`.
-pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, awaited: bool) -> AnyView {
-    let top = move || if side == Side::Gpu { OWN + 1 } else { FIRST_GPU_RUNG };
-    let fastest = Memo::new(move |_| {
-        (places(side).start..top()).filter_map(|place| standings.read().rate(place)).fold(0.0, f64::max)
-    });
-    let row = move |place: usize| {
-        let rate = Memo::new(move |_| standings.read().rate(place));
-        let number = move || {
-            let standings = standings.read();
-            let number = rate.get().map(|rate| Value::from(human::significant(rate / 1e9, 3)));
-            let output = |number: Value| match rate.get().filter(|_| standings.climb(side).is_some()) {
-                Some(rate) if place < OWN || !awaited => number.output(OUTPUTS[place], rate / 1e9),
-                _ => number,
-            };
-            rich(number.map_or_else(|| text().not_run(), |number| output(number).into()))
-        };
-        let change = move || {
-            if let Some(size) = standings.read().other_size(place) {
-                return Some(view! { <span class="">{rich(text().at_size(size.to_string()))}</span> });
-            }
-            let (class, words) = match standings.read().change(place)? {
-                Change::Faster(gain) => ("", text().gain(human::significant(gain, 2))),
-                Change::Level => ("", text().level()),
-                Change::Slower(_) => ("alert", text().loss()),
-            };
-            Some(view! { <span class=class>{rich(words)}</span> })
-        };
-        let words = move || rich(standings.read().name(place));
-        let name = match chooser.filter(|_| place < OWN) {
-            Some((choose, chosen)) => view! {
-                <button aria-pressed=move || (chosen.get() == place).to_string() on:click=move |_| choose.run(place)>{words}</button>
-            }
-            .into_any(),
-            None => view! { <span>{words}</span> }.into_any(),
-        };
-        // Beside the name if there is a bar, and else in the bar's place.
-        let aside = move |barred: bool| {
-            move || {
-                standings
-                    .read()
-                    .aside(place)
-                    .filter(|_| rate.get().is_some() == barred)
-                    .map(|words| view! { <small>{rich(words)}</small> })
-            }
-        };
-        let width = move || format!("{:.2}%", rate.get().map_or(0.0, |rate| 100.0 * rate / fastest.get()));
-        view! {
-            <li class="rung" class:own=place == OWN hidden=move || place == OWN && !awaited && rate.get().is_none()>
-                <span>{name} " " {aside(true)}</span>
-                <span class="bar-track" class:empty=move || rate.get().is_none()>
-                    <span style:width=width></span>
-                    {aside(false)}
-                </span>
-                <b>{number}</b>
-                <small>{change}</small>
-            </li>
-        }
-    };
-    let heading = live(move || {
-        let (device, origin) = standings.read().heading(side);
-        view! { <p class="rungs-title"><b>{rich(device)}</b> <span>{rich(origin)}</span> <span>{rich(text().unit())}</span></p> }.into_any()
-    });
-    let rows = (places(side).start..top()).map(row).collect_view();
-    view! { <div class=format!("rungs {}", Tone::of(side == Side::Cpu).name())>{heading} <ol>{rows}</ol></div> }
-        .into_any()
 }
 
 #[cfg(test)]
