@@ -1,6 +1,6 @@
 // The figures as a reader works them: frames a second, CPU at rest, and how soon a control answers.
 
-import { SITE, serve } from "../tests/support/site.js";
+import { DESKTOP, withPage } from "./site.js";
 
 const ANIMATIONS = ["architecture", "architecture?job=branchy", "architecture?tab=inside", "architecture?tab=peak", "matmul?size=8", "attention", "loading", "benchmark?tab=inference"];
 const SCENES = [...ANIMATIONS.filter((link) => !link.includes("job")), "architecture?tab=build", "matmul?tab=scale", "attention?tab=length", "flops", "benchmark", "benchmark?tab=memory", "economics", "timeline"];
@@ -43,17 +43,14 @@ async function answerTimes(card, tries) {
 }
 
 export async function figures(browser) {
-  const server = await serve();
   const targets = [];
-  const visit = async (link, use) => {
-    const tab = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-    await tab.goto(`${server.origin}${SITE}#${link}`);
-    const card = tab.locator(`[data-figure=${link.split("?")[0]}]`);
-    await card.waitFor();
-    await tab.waitForTimeout(1000);
-    await use(tab, card);
-    await tab.close();
-  };
+  const visit = (link, use) =>
+    withPage(browser, { link: `#${link}`, viewport: DESKTOP }, async (tab) => {
+      const card = tab.locator(`[data-figure=${link.split("?")[0]}]`);
+      await card.waitFor();
+      await tab.waitForTimeout(1000);
+      await use(tab, card);
+    });
   const busyShare = async (tab) => {
     const session = await tab.context().newCDPSession(tab);
     await session.send("Performance.enable");
@@ -86,6 +83,5 @@ export async function figures(browser) {
       targets.push({ what: `${link}, slowest control`, value: Math.max(...times.map(([, time]) => time)), unit: " ms", most: 50 });
     });
   }
-  server.close();
   return targets;
 }

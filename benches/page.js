@@ -1,7 +1,7 @@
 // The race as a reader meets it: how soon it answers, whether it blocks the page, and its memory.
 
 import { memoryMeter, trackAllocations } from "../tests/support/memory.js";
-import { SITE, serve } from "../tests/support/site.js";
+import { DESKTOP, withPage } from "./site.js";
 
 const RUNS = 20;
 const MB = 1e6;
@@ -34,17 +34,12 @@ function sixteenThreadsAndNoGpu() {
 }
 
 export async function page(browser) {
-  const server = await serve();
   const targets = [];
-  const visit = async (link, prepare, use) => {
-    const tab = await browser.newPage({ viewport: { width: 1280, height: 900 } });
-    await tab.addInitScript(trackAllocations);
-    if (prepare) await tab.addInitScript(prepare);
-    await tab.goto(server.origin + SITE + link);
-    await tab.waitForSelector("button.run");
-    await use(tab, await memoryMeter(tab));
-    await tab.close();
-  };
+  const visit = (link, prepare, use) =>
+    withPage(browser, { link, before: `(${trackAllocations})(), (${prepare ?? "() => {}"})()`, viewport: DESKTOP }, async (tab) => {
+      await tab.waitForSelector("button.run");
+      await use(tab, await memoryMeter(tab));
+    });
   const peakOfRun = async (tab, meter) => {
     let [peak, running] = [0, true];
     const run = tab.evaluate(timedRun).finally(() => (running = false));
@@ -82,6 +77,5 @@ export async function page(browser) {
     // Compiled code and caches move the heap by a few percent.
     targets.push({ what: `memory held after ${RUNS} sweeps, over that after two`, value: held[RUNS - 1] / held[1], unit: "x", most: 1.05 });
   });
-  server.close();
   return targets;
 }

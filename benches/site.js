@@ -2,12 +2,14 @@
 
 import { SITE, serve } from "../tests/support/site.js";
 
+export const DESKTOP = { width: 1280, height: 900 };
+
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Gives `use` a new page at `link`, with the benchmark's own modules served beside it. `before` runs ahead of its scripts. */
-export async function withPage(browser, { link = "", before }, use) {
+export async function withPage(browser, { link = "", before, viewport }, use) {
   const server = await serve({ "/benches/": "benches", "/tests/": "tests" });
-  const page = await browser.newPage();
+  const page = await browser.newPage({ viewport });
   try {
     if (before) await page.addInitScript(before);
     await page.goto(server.origin + SITE + link);

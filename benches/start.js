@@ -3,7 +3,7 @@
 import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { root, serve } from "../tests/support/site.js";
-import { median } from "./site.js";
+import { DESKTOP, median } from "./site.js";
 
 /** Bytes a second, and milliseconds there and back. */
 const NETWORKS = { loopback: [-1, 0], "10 Mbit/s": [1.25e6, 40] };
@@ -54,7 +54,7 @@ async function arrivals(page, address, [downloadThroughput, latency]) {
 export async function start(browser) {
   const server = await serve({ "/zipped/": zippedCopy() });
   const fresh = async (use, ...rest) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+    const page = await browser.newPage({ viewport: DESKTOP });
     return use(page, `${server.origin}/zipped/`, ...rest).finally(() => page.close());
   };
   console.log("\nStart-up");

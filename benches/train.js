@@ -2,10 +2,11 @@
 
 import { readFileSync } from "node:fs";
 import { memoryMeter, trackAllocations } from "../tests/support/memory.js";
-import { noWebGpu } from "../tests/support/mocks.js";
+import { hardwareThreads, noWebGpu } from "../tests/support/mocks.js";
 import { root } from "../tests/support/site.js";
-import { median, timeCall, withPage } from "./site.js";
+import { median, withPage } from "./site.js";
 
+const twoThreadsAndNoGpu = `(${hardwareThreads})(2), (${noWebGpu})()`;
 const words = (text) => text.toLowerCase().match(/[a-z]+/g) ?? [];
 
 /** Presses Run, and gives the seconds until the run has ended. */
@@ -47,15 +48,20 @@ async function firstMinute(page) {
   return [{ what: "the CPU's words of 3 letters or more that are real, after a minute's run on both", value, unit: "%", least: 50 }];
 }
 
+/** Its two workers against the race's matmul on two, whose data is resident. */
 async function largest(page) {
   const shares = [];
-  for (let round = 0; round < 5; round++) {
+  const run = async (link) => {
+    await page.evaluate((link) => (location.hash = `embed/${link}`), link);
+    await page.locator(`[data-figure=${link.split("?")[0]}]`).waitFor();
     await trained(page);
+  };
+  for (let round = 0; round < 5; round++) {
+    await run("train?size=large&steps=8");
     const { flop, cpu } = await savedRun(page);
     const [steps, seconds] = cpu.points.at(-1);
-    const times = [];
-    for (let call = 0; call < 5; call++) times.push(await timeCall(page, "matmul", { m: 1024, k: 1024, n: 1024 }, { device: "cpu", workers: cpu.count }));
-    const [training, matmul] = [(flop * steps) / seconds / 1e9, (2 * 1024 ** 3) / median(times) / 1e9];
+    await run("race?size=1024");
+    const [training, matmul] = [(flop * steps) / seconds / 1e9, Number(await page.locator("[name=cpu-gflops]").getAttribute("data-value"))];
     console.log(`  The largest model on ${cpu.count} workers: ${training.toFixed(1)} GFLOP/s, and matmul at 1,024: ${matmul.toFixed(1)}`);
     shares.push((100 * training) / matmul);
   }
@@ -77,7 +83,7 @@ async function memory(page) {
 export async function train(browser) {
   console.log("\nTraining");
   const targets = [];
-  for (const [keys, measure, before] of [["steps=20", twentySteps], ["", firstMinute], ["size=large&steps=8", largest, noWebGpu], ["", memory, trackAllocations]]) {
+  for (const [keys, measure, before] of [["steps=20", twentySteps], ["", firstMinute], ["", largest, twoThreadsAndNoGpu], ["", memory, trackAllocations]]) {
     targets.push(...(await withPage(browser, { link: `#embed/train?${keys}`, before }, measure)));
   }
   return targets;

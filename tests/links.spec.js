@@ -11,7 +11,7 @@ test("every control writes its key, and a reload under a sub-path restores them"
   await page.getByRole("button", { name: "Dark" }).click();
   await expect(page).toHaveURL(/\/a\/b\/#race\?op=attention&size=1000&guess=180&theme=dark$/);
   await page.reload();
-  await expect(page.getByRole("button", { name: "Attention", exact: true })).toHaveAttribute("aria-pressed", "true");
+  await expect(race.button("Attention")).toHaveAttribute("aria-pressed", "true");
   await expect(race.sizeField).toHaveValue("1,000");
   await expect(race.card.getByRole("slider")).toHaveAttribute("aria-valuetext", "180");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
@@ -79,6 +79,12 @@ test("the theme follows the system unless the link says otherwise", async ({ pag
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
   await visit("#embed/race?theme=light");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "light");
+});
+
+test("with forced colours, the drawings' theme is the system's", async ({ page, visit }) => {
+  await page.emulateMedia({ colorScheme: "dark", forcedColors: "active" });
+  await visit("#embed/matmul?theme=light");
+  await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });
 
 test("controls work in a frame that cannot write its address", async ({ page, visit, race }) => {

@@ -105,7 +105,7 @@ test("results stay through another operation, another view and another theme", a
   const measured = await race.value("gpu-gflops");
   await race.press("Attention");
   await expect(race.output("gpu-gflops")).not.toHaveAttribute("data-value");
-  await page.getByRole("button", { name: "Matmul" }).click();
+  await race.button("Matmul").click();
   await page.getByRole("button", { name: "Dark" }).click();
   await race.card.getByRole("link", { name: "Open alone" }).click();
   await expect(page.locator("main.embed")).toBeVisible();

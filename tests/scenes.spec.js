@@ -92,6 +92,14 @@ test("with reduced motion, playing shows a few still pictures", async ({ page, o
   expect(await page.evaluate(() => window.pictures)).toBeLessThanOrEqual(4);
 });
 
+test("an embed whose words grow is fitted again", async ({ page, open }) => {
+  await page.setViewportSize({ width: 960, height: 540 });
+  const figure = await open("#embed/timeline");
+  await settled(page);
+  await figure.caption.evaluate((caption) => (caption.style.paddingTop = "6em"));
+  await expect.poll(() => figure.card.evaluate(layoutFaults)).toEqual([]);
+});
+
 test("a hidden answer is not given away by the finished picture", async ({ open }) => {
   const figure = await open("#embed/architecture?answer=hidden");
   await expect(figure.card).not.toContainText(/finished|25×|7.8/);

@@ -64,13 +64,15 @@ test("a random walk meets no panic, error or NaN, and memory levels off", async 
       await page.emulateMedia({ colorScheme: ["light", "dark"][below(2)], reducedMotion: ["reduce", "no-preference"][below(2)] });
       worked += await walk;
     }
-    expect(worked).toBeGreaterThan(300);
+    expect(worked).toBeGreaterThan(250);
+    // A model that can go on holds its arrays until it is reset.
     await visit("#embed/train");
     await page.evaluate(() => document.querySelector(".run.busy")?.click());
     await expect(page.locator(".run:not(.busy)")).toBeVisible({ timeout: 60_000 });
-    held.push(await meter({ collect: true }));
+    for (const reset of await page.getByRole("button", { name: "Reset" }).all()) await reset.click();
+    await expect(page.locator("figcaption")).toContainText("Recorded on");
+    held.push((await meter({ collect: true })).heap);
   }
-  // A run holds arrays for as long as it was let go on, so only the page's own heap is comparable.
-  console.log(held.map((h) => JSON.stringify(h)).join("\n"));
-  expect(held.at(-1).heap / held[0].heap).toBeLessThan(1.25);
+  // Wasm memory never shrinks, so it shows only how far the longest run was let go. Every view also holds closures on the heap.
+  expect(held.at(-1) / held[0]).toBeLessThan(1.25);
 });

@@ -22,9 +22,11 @@ fn chosen(route: Route) -> String {
 
 pub fn follow(route: Route) -> Dark {
     let system_is_dark = media("(prefers-color-scheme: dark)");
+    let forced = media("(forced-colors: active)");
     let (dark, set_dark) = signal(false);
     let wants_dark = Memo::new(move |_| match chosen(route).as_str() {
-        "" => system_is_dark.get(),
+        // Drawings keep their colours, which must then suit the system's background.
+        theme if theme.is_empty() || forced.get() => system_is_dark.get(),
         theme => theme == "dark",
     });
     let apply = move || {

@@ -56,7 +56,7 @@ fn die(sheet: Sheet, split: Split) -> Sketch {
     let (tone, cores) = (Tone::of(split.cores <= MOST_CPU_CORES), split.cores as usize);
     let heading = area.take_top(1.3);
     sketch.write(heading, Start, Tone::Ink, text().die_title()).size(1.1).bold(true);
-    sketch.write(heading, End, Tone::Label, text().core_speed(human::percent(split.core_speed()))).fit(area.w - 5.0);
+    sketch.write(heading, End, Tone::Label, text().core_speed(human::percent(split.core_speed()))).fit(area.w - 6.0);
     let [mut bar, words] = area.take_bottom(2.6).halves(0.45, 0.1, true);
     area.take_top(0.4);
     sketch.outline(area, 0.6, Tone::Label, 0.3, 0.07);
