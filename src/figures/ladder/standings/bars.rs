@@ -9,7 +9,7 @@ use super::{Change, OWN, Standings, places, text};
 use crate::lab::results::Side;
 use crate::ui::{Tone, live, rich};
 
-const OUTPUTS: [&str; OWN + 1] = [
+pub const OUTPUTS: [&str; OWN + 1] = [
     "cpu-naive-gflops",
     "loop-order-gflops",
     "cache-blocks-gflops",

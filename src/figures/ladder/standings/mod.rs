@@ -208,6 +208,6 @@ mod tests {
 
     #[test]
     fn outputs_are_named_for_their_rungs() {
-        assert!(RUNGS.iter().zip(OUTPUTS).all(|(rung, output)| output == format!("{}-gflops", rung.id)));
+        assert!(RUNGS.iter().zip(bars::OUTPUTS).all(|(rung, output)| output == format!("{}-gflops", rung.id)));
     }
 }
