@@ -8,8 +8,8 @@ import { withPage } from "./site.js";
 import { savedRun, trained } from "./train.js";
 
 const FILE = `${root}content/recorded.json`;
-/** The default size comes first, because the first run stands in for any that is missing. */
-const STEPS = { small: 1000, tiny: 1000, medium: 400, large: 160 };
+/** The default size comes first, because the first run stands in for any that is missing. Each takes minutes on a software adapter. */
+const STEPS = { small: 1000, tiny: 1000, medium: 96, large: 24 };
 /** Points in a curve, after its first steps. */
 const POINTS = 32;
 
