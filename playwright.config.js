@@ -4,8 +4,8 @@ import { launchOptions } from "./tests/support/site.js";
 export default defineConfig({
   testDir: "tests",
   outputDir: "target/test-results",
-  // A software adapter uses every core by itself, so more would gain little.
-  workers: 2,
+  // One more than two cores, because a test spends part of its time waiting for frames and timers.
+  workers: 3,
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
   reporter: "list",

@@ -28,7 +28,7 @@ test("each step of a real head shows its arithmetic, and the counter runs with t
 
 test("any cell can be pointed at, and each head has its own headline", async ({ open }) => {
   const figure = await open("#embed/attention?step=softmax&cell=2");
-  await expect(figure.readout).toHaveText("“The” to “chops”: it comes later, so it is masked, and gets no weight");
+  await expect(figure.readout).toHaveText("“The” to “chops”: it comes later, so it is masked, and gets no share");
   await figure.choose("Head", "Same word");
   await figure.drawing.locator("path").nth(8 * 11 + 1).hover();
   await figure.expectValues({ "cell-value": pytorch[2].weights[8 * 11 + 1] }, 2e-3);

@@ -57,14 +57,19 @@ function look(card) {
 
 test("every control's state survives a copy of the link", async ({ page, open }) => {
   let worked = 0;
+  const copies = new Map();
   for (const link of openings) {
     const figure = await open(`#embed/${link}`);
     for (let place = 0; await figure.card.evaluate(work, place); place++, worked++) await settled(page);
-    const before = await figure.card.evaluate(look);
-    await page.reload();
-    await expect.poll(() => figure.card.evaluate(look), { message: page.url(), timeout: 3000 }).toEqual(before);
+    copies.set(new URL(page.url()).hash, await figure.card.evaluate(look));
   }
-  expect(worked).toBeGreaterThan(60);
+  expect([worked > 60, copies.size]).toEqual([true, openings.length]);
+  // A new page knows only what the links say.
+  await page.goto("about:blank");
+  for (const [link, before] of copies) {
+    const figure = await open(link);
+    await expect.poll(() => figure.card.evaluate(look), { message: link, timeout: 3000 }).toEqual(before);
+  }
 });
 
 test("Back leaves an embed for the figure in the article as it was, and Forward returns", async ({ page, open }) => {

@@ -126,11 +126,12 @@ fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, moment: 
     sketch.fill(bar, 0.15, Tone::Label, 0.14);
     sketch.fill(bar.span(0.0, share(filler.delay)), 0.15, Tone::Label, 0.7);
     sketch.fill(bar.span(share(filler.delay), share(ticks)), 0.15, tone, 1.0);
-    let count = match ticks {
-        1.. if ticks < filler.delay => text().launching(),
-        _ => text().flop_done(human::count(filler.flop(n, ticks) as f64), human::count((2 * n * n * n) as f64)),
-    };
-    let size = (grid.w / 15.2).min(1.0);
+    let all = 2 * n * n * n;
+    let done = |flop: usize| text().flop_done(human::count(flop as f64), human::count(all as f64));
+    let count = if (1..filler.delay).contains(&ticks) { text().launching() } else { done(filler.flop(n, ticks)) };
+    // The words are sized for the longest that they will be, so that they keep still as they count.
+    let letters = format!("{}{}", done(all), text().ticks(longest.to_string())).chars().count();
+    let size = (grid.w / (0.54 * letters as f64)).min(1.0);
     sketch.write(words, Start, tone, count).size(size).bold(true);
     sketch.write(words, End, Tone::Label, text().ticks(ticks.min(filler.ticks(n)).to_string())).size(size);
 }
