@@ -120,18 +120,18 @@ fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, moment: 
     }
     sketch.outline(place(grid, n, moment.cell).inset(-0.04), 0.3, Tone::Neither, 1.0, 0.22);
 
-    let (bar, words) =
-        (Area::new(grid.x, grid.bottom() + 0.7, grid.w, 0.5), Area::new(grid.x, grid.bottom() + 1.45, grid.w, 1.3));
+    // The bar stands for time, so the ticks end its row. The work done is beneath it.
+    let size = (grid.w / 13.0).min(1.0);
+    let row = |index: f64| Area::new(grid.x, grid.bottom() + 0.35 + 1.35 * index, grid.w, 1.2);
+    let bar = Area::new(grid.x, row(0.0).y + 0.35, grid.w - 5.2 * size, 0.5);
     let share = |tick: usize| tick.min(ticks).min(filler.ticks(n)) as f64 / longest as f64;
     sketch.fill(bar, 0.15, Tone::Label, 0.14);
     sketch.fill(bar.span(0.0, share(filler.delay)), 0.15, Tone::Label, 0.7);
     sketch.fill(bar.span(share(filler.delay), share(ticks)), 0.15, tone, 1.0);
-    let all = 2 * n * n * n;
-    let done = |flop: usize| text().flop_done(human::count(flop as f64), human::count(all as f64));
-    let count = if (1..filler.delay).contains(&ticks) { text().launching() } else { done(filler.flop(n, ticks)) };
-    // The words are sized for the longest that they will be, so that they keep still as they count.
-    let letters = format!("{}{}", done(all), text().ticks(longest.to_string())).chars().count();
-    let size = (grid.w / (0.54 * letters as f64)).min(1.0);
-    sketch.write(words, Start, tone, count).size(size).bold(true);
-    sketch.write(words, End, Tone::Label, text().ticks(ticks.min(filler.ticks(n)).to_string())).size(size);
+    sketch.write(row(0.0), End, Tone::Label, text().ticks(ticks.min(filler.ticks(n)).to_string())).size(size);
+    let count = match ticks {
+        1.. if ticks < filler.delay => text().launching(),
+        _ => text().flop_done(human::count(filler.flop(n, ticks) as f64), human::count((2 * n * n * n) as f64)),
+    };
+    sketch.write(row(1.0), Start, tone, count).size(size).bold(true);
 }
