@@ -37,7 +37,11 @@ test("a run measures every rung that the device has, and the reader's kernel joi
   await figure.run();
   const [cpu, gpu] = [await rates(figure, CPU), await rates(figure, GPU)];
   for (const rate of [...cpu, ...gpu]) expect(rate).toBeGreaterThan(0);
-  await figure.expectValues({ "cpu-gain": Math.max(...cpu) / cpu[0], "gpu-gain": Math.max(...gpu) / gpu[0] });
+  // On a software adapter the first rung can be the fastest, and then no gain is claimed.
+  for (const [name, side] of Object.entries({ "cpu-gain": cpu, "gpu-gain": gpu })) {
+    const gain = Math.max(...side) / side[0];
+    await (gain > 1 ? figure.expectValues({ [name]: gain }) : expect(figure.output(name)).toHaveCount(0));
+  }
   await expect(figure.card).toContainText(/Software GPU\s?yours, at size 64.*f16\s*not offered here/);
   await expect(figure.readout).toHaveText("This browser and GPU do not offer f16.");
   await settled(page);
