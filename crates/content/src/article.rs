@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
+use crate::check::Checker;
+use crate::upgrade::Version;
 use crate::{ContentError, Text};
 
 /// The prose, and the order of the figures.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Article {
     #[serde(rename = "version")]
     _version: Version,
@@ -55,7 +55,6 @@ pub enum Block {
 
 /// A short program.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Listing {
     /// What it shows.
     pub title: Text,

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
+use crate::check::Checker;
+use crate::upgrade::Version;
 use crate::{ContentError, Fact, Link};
 
 /// What the figures about cost start from.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Costs {
     #[serde(rename = "version")]
     _version: Version,
@@ -37,7 +37,6 @@ pub struct Costs {
 
 /// The ids of the chips that are always compared.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct DeviceRoles {
     /// The CPU that speed-ups are against.
     pub cpu: String,
@@ -57,7 +56,6 @@ pub struct DeviceRoles {
 
 /// The ids of the models that scenes open on.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct ModelRoles {
     /// One that a single GPU can fine-tune.
     pub tuned: String,

@@ -2,12 +2,11 @@
 
 use serde::Deserialize;
 
-use crate::file::Checker;
+use crate::check::Checker;
 use crate::{ContentError, Fact};
 
 /// What is inside a chip. A device without one is left out of the floor plans.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Design {
     /// A CPU's cores, or a GPU's multiprocessors.
     pub units: Fact,
@@ -35,7 +34,6 @@ pub struct Design {
 
 /// The CPU of a chip that also holds a GPU.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct SocCpu {
     /// Its large cores.
     pub performance_cores: Fact,

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
+use crate::check::Checker;
+use crate::upgrade::Version;
 use crate::{ContentError, Text};
 
 /// What a reader gets on pressing a term.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Glossary {
     #[serde(rename = "version")]
     _version: Version,
@@ -19,7 +19,6 @@ pub struct Glossary {
 
 /// One entry.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Term {
     /// Its heading.
     pub name: String,

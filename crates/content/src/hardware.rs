@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
-use crate::{ContentError, Design};
+use crate::check::Checker;
+use crate::upgrade::Version;
+use crate::{ContentError, Design, Side};
 
 /// Chips, links, and the assumptions that estimates rest on.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Hardware {
     #[serde(rename = "version")]
     _version: Version,
@@ -21,7 +21,6 @@ pub struct Hardware {
 
 /// A number, and where it comes from.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Fact {
     /// The number, in the unit that its field names.
     pub value: f64,
@@ -79,7 +78,6 @@ pub enum Kind {
 
 /// A chip.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Device {
     /// Its name in links.
     pub id: String,
@@ -114,6 +112,11 @@ pub struct Own {
 }
 
 impl Device {
+    /// Whether the device's id stands for a CPU or a GPU. A system on a chip counts as its GPU.
+    pub fn side(&self) -> Side {
+        if self.kind == Kind::Cpu { Side::Cpu } else { Side::Gpu }
+    }
+
     /// What it is called after “the” or “one”.
     pub fn noun(&self) -> &str {
         self.own.as_ref().map_or(&self.name, |own| &own.noun)
@@ -121,14 +124,13 @@ impl Device {
 
     /// Its delay to start, in microseconds.
     pub fn delay_us<'a>(&'a self, assumptions: &'a Assumptions) -> &'a Fact {
-        let usual = if self.kind == Kind::Cpu { &assumptions.cpu_start_us } else { &assumptions.gpu_launch_us };
+        let usual = self.side().pick(&assumptions.cpu_start_us, &assumptions.gpu_launch_us);
         self.own.as_ref().map_or(usual, |own| &own.delay_us)
     }
 }
 
 /// A connection between memories, or a drive.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Link {
     /// Its name in the content.
     pub id: String,
@@ -140,7 +142,6 @@ pub struct Link {
 
 /// Figures that hold for all chips.
 #[derive(Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Assumptions {
     /// The delay before a CPU's cores are all at work, in microseconds.
     pub cpu_start_us: Fact,
@@ -152,8 +153,14 @@ pub struct Assumptions {
 
 impl Hardware {
     /// The CPUs, or the GPUs, in the file's order.
+    pub fn on_side(&self, side: Side) -> impl Iterator<Item = &Device> {
+        self.devices.iter().filter(move |device| device.side() == side)
+    }
+
+    /// The CPUs if `cpu` is true, and else the GPUs.
+    #[deprecated(note = "use `on_side`")]
     pub fn of_kind(&self, cpu: bool) -> impl Iterator<Item = &Device> {
-        self.devices.iter().filter(move |device| (device.kind == Kind::Cpu) == cpu)
+        self.on_side(if cpu { Side::Cpu } else { Side::Gpu })
     }
 
     /// The device with this id.
@@ -182,8 +189,8 @@ impl Hardware {
                 checker.require(suits, &place("design.cpu"), "only a device of the kind `soc` has one")?;
             }
         }
-        for cpu in [true, false] {
-            let drawable = self.of_kind(cpu).any(|device| device.design.is_some());
+        for side in Side::BOTH {
+            let drawable = self.on_side(side).any(|device| device.design.is_some());
             checker.require(drawable, "devices", "at least one CPU and one GPU need a `design`")?;
         }
         for (index, link) in self.links.iter().enumerate() {

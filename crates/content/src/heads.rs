@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
+use crate::check::Checker;
+use crate::upgrade::Version;
 use crate::{ContentError, Text};
 
 /// The most tokens whose labels fit beside a heatmap.
@@ -10,7 +11,6 @@ const MOST_TOKENS: usize = 16;
 
 /// Real attention heads, on a few sentences.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Heads {
     #[serde(rename = "version")]
     _version: Version,
@@ -22,7 +22,6 @@ pub struct Heads {
 
 /// A sentence, and what some heads make of it.
 #[derive(Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Sentence {
     /// Its name in links.
     pub id: String,
@@ -34,7 +33,6 @@ pub struct Sentence {
 
 /// One head on one sentence.
 #[derive(Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Head {
     /// Its name in links.
     pub id: String,

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
+use crate::check::Checker;
+use crate::upgrade::Version;
 use crate::{ContentError, Text};
 
 /// Landmark training runs, and the chips of their years.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Milestones {
     #[serde(rename = "version")]
     _version: Version,
@@ -21,7 +21,6 @@ pub struct Milestones {
 
 /// A chip, and when it came out.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Launch {
     /// Its id.
     pub device: String,
@@ -31,7 +30,6 @@ pub struct Launch {
 
 /// A training run.
 #[derive(Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Milestone {
     /// Its name in links.
     pub id: String,
@@ -65,7 +63,6 @@ pub struct Milestone {
 
 /// A number about a run, and how far it can be trusted.
 #[derive(Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Claim {
     /// The number.
     pub value: f64,

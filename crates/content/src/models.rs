@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
+use crate::check::Checker;
+use crate::upgrade::Version;
 use crate::{Conflict, ContentError, Shape};
 
 /// The transformers that a reader can choose.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Models {
     #[serde(rename = "version")]
     _version: Version,
@@ -21,7 +21,6 @@ pub struct Models {
 
 /// A transformer.
 #[derive(Debug, Deserialize, PartialEq)]
-#[serde(deny_unknown_fields)]
 pub struct Model {
     /// Its name in links.
     pub id: String,

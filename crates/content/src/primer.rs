@@ -2,25 +2,24 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
-use crate::{ContentError, Listing, Text};
+use crate::check::Checker;
+use crate::upgrade::Version;
+use crate::{ContentError, Listing, PrimerText, Text};
 
-/// The primer's lessons and labels.
+/// The primer's topics and labels.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Primer {
     #[serde(rename = "version")]
     _version: Version,
     /// One for each scene, in the order of the tabs.
-    pub lessons: [Lesson; 6],
+    pub lessons: [Topic; 6],
     /// The labels.
     pub text: PrimerText,
 }
 
 /// One scene of the primer.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Lesson {
+pub struct Topic {
     /// The label of its tab.
     pub tab: Text,
     /// Its headline.
@@ -41,51 +40,6 @@ impl Primer {
                 [&lesson.tab, &lesson.answer, &lesson.tried].into_iter().chain(&lesson.points).chain(titles);
             texts.try_for_each(|text| checker.text(&format!("lessons[{index}]"), text, &[]))?;
         }
-        self.text.check(checker)
-    }
-}
-
-crate::table::texts! {
-    /// The labels of the `primer` figure.
-    PrimerText {
-        question()
-        pytorch()
-        pytorch_about()
-        cublas()
-        cublas_about()
-        cudnn()
-        cudnn_about()
-        cuda()
-        cuda_about()
-        gpu()
-        gpu_about()
-        stack_alternative()
-        cpu()
-        model()
-        model_moves()
-        one_batch()
-        batch_moves()
-        loss()
-        loss_moves()
-        copies_alternative()
-        waits()
-        too_soon()
-        in_time()
-        waiting_alternative()
-        reads()
-        strip_key()
-        starved()
-        one_lane()
-        full()
-        utilisation_alternative()
-        batch_title(model, size, device)
-        batch(batch)
-        batch_over(batch)
-        data_parallel()
-        model_parallel()
-        gpu_number(number)
-        gradients()
-        activations()
-        parallel_alternative()
+        Ok(())
     }
 }

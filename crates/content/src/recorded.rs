@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::file::{Checker, Version};
-use crate::{ContentError, Text};
+use crate::check::Checker;
+use crate::upgrade::Version;
+use crate::{ContentError, Side, Text};
 
 /// A run keeps about this many steps each time that its length doubles, so it hardly grows.
 const KEPT_PER_DOUBLING: u32 = 32;
 
 /// What the `train` figure shows before the reader has run it.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Recorded {
     #[serde(rename = "version")]
     _version: Version,
@@ -28,7 +28,6 @@ pub struct Recorded {
 
 /// One model, trained on both devices.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
 pub struct Trained {
     /// The name of the model's size.
     pub size: String,
@@ -46,7 +45,6 @@ pub struct Trained {
 
 /// One device's part in a run.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
 pub struct Trace {
     /// The CPU's workers, or the GPU's launches in a step.
     pub count: usize,
@@ -89,6 +87,11 @@ impl Trace {
 }
 
 impl Trained {
+    /// One side's trace, if that side ran.
+    pub fn trace(&self, side: Side) -> Option<&Trace> {
+        side.pick(&self.cpu, &self.gpu).as_ref()
+    }
+
     /// The CPU's trace, and the GPU's.
     pub fn traces(&self) -> [Option<&Trace>; 2] {
         [self.cpu.as_ref(), self.gpu.as_ref()]

@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::file::{Checker, Version};
+use crate::check::Checker;
+use crate::upgrade::Version;
 use crate::{ContentError, Fact};
 
 /// Published runs.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Runs {
     #[serde(rename = "version")]
     _version: Version,
@@ -21,7 +21,6 @@ pub struct Runs {
 
 /// A whole training run.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct TrainingRun {
     /// What was trained.
     pub name: String,
@@ -49,7 +48,6 @@ pub struct TrainingRun {
 
 /// One device writing for one reader.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct DecodingRun {
     /// The model and its precision.
     pub name: String,
@@ -75,7 +73,6 @@ pub struct DecodingRun {
 
 /// Two results from the MLPerf benchmarks.
 #[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Mlperf {
     /// The id of the chip of both.
     pub device: String,

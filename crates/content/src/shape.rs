@@ -30,7 +30,7 @@ macro_rules! shape {
     ) => {
         /// The shape of a decoder-only transformer. What it leaves out is 0, or off.
         #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
-        #[serde(default, deny_unknown_fields)]
+        #[serde(default)]
         pub struct Shape {
             $($(#[$size_doc])* pub $size: u64,)*
             $($(#[$switch_doc])* pub $switch: bool,)*

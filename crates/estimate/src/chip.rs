@@ -1,6 +1,6 @@
 //! One processor of a device, as units of lanes: peak = lanes x clock x work a cycle.
 
-use content::{Design, Device, Fact, Kind};
+use content::{Design, Device, Fact, Side};
 
 /// Units of one kind: cores, or multiprocessors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,10 @@ pub struct Chip<'a> {
     pub device: &'a Device,
     /// That device's design.
     pub design: &'a Design,
-    /// It is a CPU.
+    /// Whether this is the CPU or the GPU.
+    pub side: Side,
+    /// Whether `side` is the CPU.
+    #[deprecated(note = "use `side`")]
     pub is_cpu: bool,
     /// The units whose peak is quoted.
     pub main: Cluster<'a>,
@@ -47,13 +50,21 @@ pub struct Chip<'a> {
 
 impl<'a> Chip<'a> {
     /// The CPU of `device`, or its GPU, if it has that and a design.
+    #[deprecated(note = "use `on_side`")]
     pub fn of(device: &'a Device, is_cpu: bool) -> Option<Self> {
+        Self::on_side(device, if is_cpu { Side::Cpu } else { Side::Gpu })
+    }
+
+    /// The CPU or the GPU of `device`, if the device has that processor and a design.
+    #[allow(deprecated, reason = "`is_cpu` is filled in for callers that still read it")]
+    pub fn on_side(device: &'a Device, side: Side) -> Option<Self> {
         let design = device.design.as_ref()?;
         let Design { units, lanes, clock_ghz, .. } = design;
         let whole = Self {
             device,
             design,
-            is_cpu,
+            side,
+            is_cpu: side == Side::Cpu,
             main: Cluster {
                 units,
                 lanes,
@@ -66,7 +77,7 @@ impl<'a> Chip<'a> {
             half_tflops: design.half_tflops.as_ref(),
             matrix_units: design.matrix_units.as_ref(),
         };
-        if (device.kind == Kind::Cpu) == is_cpu {
+        if device.side() == side {
             return Some(whole);
         }
         let cpu = design.cpu.as_ref()?;
@@ -89,7 +100,7 @@ impl<'a> Chip<'a> {
 
     /// The chip that a device's id stands for, which for an Apple chip is its GPU.
     pub fn named_by(device: &'a Device) -> Option<Self> {
-        Self::of(device, device.kind == Kind::Cpu)
+        Self::on_side(device, device.side())
     }
 
     /// The bytes of its memory, which is sold in GiB. Where that is not known, nothing is held to be too large.
@@ -109,7 +120,7 @@ impl<'a> Chip<'a> {
 
     /// The peak that models run at: 16-bit on a GPU, and f32 vectors on a CPU unless `cpu_half`.
     pub fn working_tflops(&self, cpu_half: bool) -> &'a Fact {
-        if self.is_cpu && !cpu_half { self.fp32_tflops } else { self.best_tflops() }
+        if self.side == Side::Cpu && !cpu_half { self.fp32_tflops } else { self.best_tflops() }
     }
 
     /// Its kinds of unit, the main ones first.

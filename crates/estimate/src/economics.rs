@@ -9,7 +9,7 @@ pub const MONTH_HOURS: f64 = 730.5;
 
 /// A job that is run over and over, and the prices of the devices that run it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Deal {
+pub struct RentOrBuy {
     /// The hours on the wall of one run.
     pub hours: f64,
     /// The devices that it takes.
@@ -28,7 +28,11 @@ pub struct Deal {
     pub lifetime: f64,
 }
 
-impl Deal {
+/// The choice between renting and buying.
+#[deprecated(note = "renamed to `RentOrBuy`")]
+pub type Deal = RentOrBuy;
+
+impl RentOrBuy {
     /// One device at its listed prices, kept busy with runs of an hour.
     pub fn listed(chip: &Chip, costs: &Costs) -> Option<Self> {
         Some(Self {
@@ -84,7 +88,7 @@ impl Deal {
 mod tests {
     use super::*;
 
-    const A100: Deal = Deal {
+    const A100: RentOrBuy = RentOrBuy {
         hours: 10.0,
         count: 1.0,
         runs: 30.0,
@@ -104,13 +108,13 @@ mod tests {
 
     #[test]
     fn electricity_is_never_added_to_rent_and_can_make_buying_pointless() {
-        let dear = Deal { electricity: 5.0, ..A100 };
+        let dear = RentOrBuy { electricity: 5.0, ..A100 };
         assert_eq!((dear.rented(3.0), dear.break_even()), (A100.rented(3.0), None));
     }
 
     #[test]
     fn a_month_holds_only_so_many_runs() {
-        let eager = Deal { runs: 1000.0, ..A100 };
+        let eager = RentOrBuy { runs: 1000.0, ..A100 };
         assert_eq!((eager.months(73.05), eager.lifetime_runs().round()), (1.0, 4383.0));
     }
 }

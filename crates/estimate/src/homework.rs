@@ -9,7 +9,7 @@ use fastrand::Rng;
 use crate::amdahl::Split;
 use crate::attention::Heads;
 use crate::calibration::Calibration;
-use crate::economics::Deal;
+use crate::economics::RentOrBuy;
 use crate::loading::Loading;
 use crate::training::{Network, Training};
 use crate::transformer::Account;
@@ -33,7 +33,7 @@ pub struct Sheet<'a> {
     /// What does a training run take?
     pub training: (&'a Model, Training<'a>),
     /// When does buying pay?
-    pub deal: (&'a Model, Training<'a>, Deal),
+    pub deal: (&'a Model, Training<'a>, RentOrBuy),
 }
 
 /// `Rng::choice` draws a `usize`, which differs between the page and a native program.
@@ -88,7 +88,7 @@ impl<'a> Sheet<'a> {
             ..run(learner, 1e9 * multiple(rng, 100, 2000, 100), pick(rng, &gpus[1..]))
         };
         let tune = run(models[0], 1e6 * multiple(rng, 500, 3000, 100), pick(rng, &gpus[1..]));
-        let deal = Deal {
+        let deal = RentOrBuy {
             hours: tune.seconds() / 3600.0,
             count: 1.0,
             runs: multiple(rng, 10, 20, 1),

@@ -28,4 +28,8 @@ mod verdict;
 
 pub use chip::{Chip, Cluster};
 pub use time::{Limit, Matchup, Time, Work};
-pub use verdict::{Heat, Lead, Verdict};
+pub use verdict::{Comparison, Lead, Outcome, Verdict, is_tie};
+
+/// Both chips' seconds at one size.
+#[deprecated(note = "renamed to `Comparison`")]
+pub type Heat = Comparison;

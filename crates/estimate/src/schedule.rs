@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use content::Content;
+use content::{Content, Side};
 
 use crate::Chip;
 
@@ -17,7 +17,7 @@ pub const WARP_LANES: usize = 32;
 
 /// What both chips are given to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Job {
+pub enum Workload {
     /// Many tasks with the same steps, none of which waits for another.
     Independent,
     /// One task, in which every step waits for the one before.
@@ -26,7 +26,11 @@ pub enum Job {
     Branchy,
 }
 
-impl Job {
+/// A kind of work for the scheduling model.
+#[deprecated(note = "renamed to `Workload`")]
+pub type Job = Workload;
+
+impl Workload {
     /// All three.
     pub const ALL: [Self; 3] = [Self::Independent, Self::Chain, Self::Branchy];
 
@@ -59,7 +63,7 @@ struct Team {
 /// One job on one chip.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schedule {
-    job: Job,
+    job: Workload,
     /// The seconds before any lane starts.
     pub delay: f64,
     teams: Vec<Team>,
@@ -67,19 +71,19 @@ pub struct Schedule {
 
 impl Schedule {
     /// Deals `job` out over `chip`.
-    pub fn new(chip: &Chip, job: Job, content: &Content) -> Self {
+    pub fn new(chip: &Chip, job: Workload, content: &Content) -> Self {
         let (assumptions, model) = (&content.hardware.assumptions, &content.architecture);
-        let (delay, wait) = match chip.is_cpu {
-            true => (&assumptions.cpu_start_us, &model.cpu_wait_cycles),
-            false => (&assumptions.gpu_launch_us, &model.gpu_wait_cycles),
+        let (delay, wait) = match chip.side {
+            Side::Cpu => (&assumptions.cpu_start_us, &model.cpu_wait_cycles),
+            Side::Gpu => (&assumptions.gpu_launch_us, &model.gpu_wait_cycles),
         };
-        let cycles = if job == Job::Independent { 2.0 / chip.flop_per_cycle() } else { wait.value };
+        let cycles = if job == Workload::Independent { 2.0 / chip.flop_per_cycle() } else { wait.value };
         let (mut teams, mut first_unit) = (Vec::new(), 0);
         for cluster in chip.clusters() {
             let (units, lanes) = (cluster.units.value as usize, cluster.lanes.value as usize);
-            let clock = if job == Job::Chain { cluster.lone_clock_ghz } else { cluster.clock_ghz };
+            let clock = if job == Workload::Chain { cluster.lone_clock_ghz } else { cluster.clock_ghz };
             let task_seconds = job.steps() * cycles / (clock.value * 1e9);
-            let width = if chip.is_cpu { lanes } else { WARP_LANES };
+            let width = chip.side.pick(lanes, WARP_LANES);
             // Every unit gets one team's work before any gets a second's.
             for start in (0..lanes).step_by(width) {
                 let team = |unit| Team { unit, lanes: start..lanes.min(start + width), task_seconds, tasks: 0 };
@@ -110,7 +114,7 @@ impl Schedule {
 
     /// The tasks that `team` works on at once. Lanes whose tasks have parted ways must take turns.
     fn abreast(&self, team: &Team) -> usize {
-        if self.job == Job::Branchy { 1 } else { team.lanes.len() }
+        if self.job == Workload::Branchy { 1 } else { team.lanes.len() }
     }
 
     fn turns(&self, team: &Team, tasks: usize) -> f64 {

@@ -1,8 +1,8 @@
 //! How long a job takes on a chip.
 
-use content::{Assumptions, Content, Device, Kind, Link};
+use content::{Assumptions, Content, Device, Kind, Link, Side};
 
-use crate::Heat;
+use crate::Comparison;
 
 /// The size of a job.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,6 +104,11 @@ impl<'a> Matchup<'a> {
         Self { cpu, gpu, link, assumptions: &hardware.assumptions }
     }
 
+    /// The device on one side.
+    pub fn device(&self, side: Side) -> &'a Device {
+        side.pick(self.cpu, self.gpu)
+    }
+
     /// The CPU's time.
     pub fn cpu_time(&self, work: Work) -> Time {
         Time::of(work, self.cpu, self.assumptions)
@@ -115,8 +120,14 @@ impl<'a> Matchup<'a> {
     }
 
     /// Both chips' times for `work`, which is the job at `size`.
-    pub fn heat(&self, size: f64, work: Work) -> Heat {
-        Heat { size, cpu: self.cpu_time(work).seconds(), gpu: self.gpu_time(work).seconds() }
+    pub fn compare(&self, size: f64, work: Work) -> Comparison {
+        Comparison { size, cpu: self.cpu_time(work).seconds(), gpu: self.gpu_time(work).seconds() }
+    }
+
+    /// Both chips' times for `work`, which is the job at `size`.
+    #[deprecated(note = "renamed to `compare`")]
+    pub fn heat(&self, size: f64, work: Work) -> Comparison {
+        self.compare(size, work)
     }
 
     /// The arithmetic that the CPU gets through before the GPU has started.

@@ -1,8 +1,35 @@
-//! Who wins a race over several sizes. Estimated and measured times go through the same rule.
+//! Who won and by how much, at one size and over several. Estimated and measured times go through the same rule.
+
+use content::{PerSide, Side};
+
+/// A lead below this ratio would read "1.0× faster", and is called a tie.
+const TIE_RATIO: f64 = 1.05;
+
+/// Which side of a comparison won, and by how much.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outcome {
+    /// The side with the lower cost, or none in a tie.
+    pub winner: Option<Side>,
+    /// The higher cost over the lower one, so never below 1.
+    pub ratio: f64,
+}
+
+impl Outcome {
+    /// Judges two costs, such as seconds or joules, of which the lower wins.
+    pub fn of(cpu: f64, gpu: f64) -> Self {
+        let (leader, ratio) = if cpu > gpu { (Side::Gpu, cpu / gpu) } else { (Side::Cpu, gpu / cpu) };
+        Self { winner: (!is_tie(cpu, gpu)).then_some(leader), ratio }
+    }
+}
+
+/// Whether two times or two speeds are too close to name a winner.
+pub fn is_tie(a: f64, b: f64) -> bool {
+    (a / b).max(b / a) < TIE_RATIO
+}
 
 /// Both chips' seconds at one size.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Heat {
+pub struct Comparison {
     /// The size of the job.
     pub size: f64,
     /// The CPU's seconds.
@@ -11,7 +38,22 @@ pub struct Heat {
     pub gpu: f64,
 }
 
-impl Heat {
+impl Comparison {
+    /// The times of a job that has no size.
+    pub fn of(seconds: PerSide<f64>) -> Self {
+        Self { size: 0.0, cpu: seconds.cpu, gpu: seconds.gpu }
+    }
+
+    /// One side's seconds.
+    pub fn seconds(self, side: Side) -> f64 {
+        side.pick(self.cpu, self.gpu)
+    }
+
+    /// Who won, and by how much.
+    pub fn outcome(self) -> Outcome {
+        Outcome::of(self.cpu, self.gpu)
+    }
+
     /// How many times faster the GPU is. Below 1, the CPU wins.
     pub fn speedup(self) -> f64 {
         self.cpu / self.gpu
@@ -24,7 +66,7 @@ impl Heat {
 
     /// Whether the lead is so small that it would read "1.0× faster".
     pub fn is_level(self) -> bool {
-        self.speedup().max(1.0 / self.speedup()) < 1.05
+        is_tie(self.cpu, self.gpu)
     }
 }
 
@@ -44,24 +86,24 @@ pub enum Lead {
 /// The outcome of a race.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Verdict {
-    /// The heat at the largest size.
-    pub last: Heat,
+    /// The comparison at the largest size.
+    pub last: Comparison,
     /// How the lead went.
     pub lead: Lead,
 }
 
 impl Verdict {
-    /// Judges heats that are in order of size. There is no verdict on none.
-    pub fn of(heats: &[Heat]) -> Option<Self> {
-        let last = *heats.last()?;
-        let cpu_leads = |heat: &Heat| heat.speedup() <= 1.0;
-        let lead = match heats.iter().rposition(cpu_leads) {
-            None => Lead::GpuAlways(heats[0].size),
-            Some(_) if heats.iter().all(cpu_leads) => Lead::CpuAlways,
+    /// Judges comparisons that are in order of size. There is no verdict on none.
+    pub fn of(comparisons: &[Comparison]) -> Option<Self> {
+        let last = *comparisons.last()?;
+        let cpu_leads = |comparison: &Comparison| comparison.speedup() <= 1.0;
+        let lead = match comparisons.iter().rposition(cpu_leads) {
+            None => Lead::GpuAlways(comparisons[0].size),
+            Some(_) if comparisons.iter().all(cpu_leads) => Lead::CpuAlways,
             Some(_) if cpu_leads(&last) => Lead::CpuInTheEnd,
             Some(index) => {
                 // Where the two lines cross as a log-log chart draws them.
-                let (before, after) = (heats[index], heats[index + 1]);
+                let (before, after) = (comparisons[index], comparisons[index + 1]);
                 let share = before.speedup().ln() / (before.speedup().ln() - after.speedup().ln());
                 Lead::GpuFrom(before.size * (after.size / before.size).powf(share))
             }
@@ -77,10 +119,15 @@ impl Verdict {
         }
     }
 
-    /// The verdicts with the GPU `slowdown` times slower than in `heats`, and with the CPU so.
-    pub fn range(heats: &[Heat], slowdown: f64) -> Option<(Self, Self)> {
+    /// The verdicts with the GPU `slowdown` times slower than in `comparisons`, and with the CPU so.
+    pub fn range(comparisons: &[Comparison], slowdown: f64) -> Option<(Self, Self)> {
         let with = |factor: f64| {
-            Self::of(&heats.iter().map(|&heat| Heat { gpu: heat.gpu * factor, ..heat }).collect::<Vec<_>>())
+            Self::of(
+                &comparisons
+                    .iter()
+                    .map(|&comparison| Comparison { gpu: comparison.gpu * factor, ..comparison })
+                    .collect::<Vec<_>>(),
+            )
         };
         with(slowdown).zip(with(1.0 / slowdown))
     }
@@ -90,12 +137,23 @@ impl Verdict {
 mod tests {
     use super::*;
 
-    fn heats(speedups: &[f64]) -> Vec<Heat> {
-        speedups.iter().zip([16.0, 64.0, 256.0, 1024.0]).map(|(&cpu, size)| Heat { size, cpu, gpu: 1.0 }).collect()
+    fn comparisons(speedups: &[f64]) -> Vec<Comparison> {
+        speedups
+            .iter()
+            .zip([16.0, 64.0, 256.0, 1024.0])
+            .map(|(&cpu, size)| Comparison { size, cpu, gpu: 1.0 })
+            .collect()
     }
 
     fn lead(speedups: &[f64]) -> Lead {
-        Verdict::of(&heats(speedups)).unwrap().lead
+        Verdict::of(&comparisons(speedups)).unwrap().lead
+    }
+
+    #[test]
+    fn the_lower_cost_wins_unless_the_two_are_within_five_percent() {
+        let outcomes = [(3.0, 1.0), (1.0, 4.0), (1.04, 1.0), (1.0, 1.0)].map(|(cpu, gpu)| Outcome::of(cpu, gpu));
+        assert_eq!(outcomes.map(|outcome| outcome.winner), [Some(Side::Gpu), Some(Side::Cpu), None, None]);
+        assert_eq!(outcomes.map(|outcome| outcome.ratio), [3.0, 4.0, 1.04, 1.0]);
     }
 
     #[test]
@@ -110,7 +168,7 @@ mod tests {
 
     #[test]
     fn a_range_slows_each_chip_in_turn() {
-        let (low, high) = Verdict::range(&heats(&[0.125, 0.5, 2.0, 8.0]), 2.0).unwrap();
+        let (low, high) = Verdict::range(&comparisons(&[0.125, 0.5, 2.0, 8.0]), 2.0).unwrap();
         assert_eq!((low.last.speedup(), high.last.speedup()), (4.0, 16.0));
         assert_eq!((low.crossover(), high.crossover()), (Some(256.0), Some(64.0)));
     }

@@ -6,7 +6,7 @@ use content::{Hardware, Models, Runs};
 use estimate::Chip;
 use estimate::calibration::{Calibration, DECODING_RANGE, Fit, Sample, TRAINING_RANGE};
 use estimate::decoding::Decoding;
-use estimate::economics::Deal;
+use estimate::economics::RentOrBuy;
 use estimate::loading::Loading;
 use estimate::memory::Footprint;
 use estimate::training::{Network, Training};
@@ -150,7 +150,7 @@ fn every_estimate_is_finite_and_more_work_is_never_faster() {
         assert!(fatter.load_seconds() >= loading.load_seconds() && fatter.pass_seconds() >= loading.pass_seconds());
 
         let [price, rent, electricity] = [1e8, 500.0, 10.0].map(|high| between(&mut rng, 0.001, high));
-        let deal = Deal {
+        let deal = RentOrBuy {
             hours: training.seconds() / 3600.0,
             count,
             runs: batch,

@@ -1,68 +1,25 @@
-//! Reading one content file, and saying exactly what is wrong with it.
+//! Checks what one content file says about other files and about the page's code.
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use std::cell::RefCell;
 
-use crate::{Content, Fact, Style, Text, Vocabulary};
+use crate::{Content, ContentError, Fact, Style, Text};
 
-/// What is wrong with a content file, and where.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("content/{file}, at {place}: {cause}")]
-pub struct ContentError {
-    /// The file's name.
-    pub file: &'static str,
-    /// A path such as `devices[2].name`, a line, or both.
-    pub place: String,
-    /// What is wrong there.
-    pub cause: String,
+/// The names that the page's code offers to the content.
+pub struct Vocabulary<'a> {
+    /// The ids of the figures.
+    pub figures: &'a [&'a str],
+    /// The figures' scenes, as `figure/scene`.
+    pub scenes: &'a [&'a str],
+    /// The ids that a link may have without naming a figure.
+    pub pages: &'a [&'a str],
+    /// The placeholders that the article's prose may use.
+    pub prose_values: &'a [&'a str],
 }
 
-/// A file's `version`, which a later release reads to know how to migrate it.
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "u32")]
-pub struct Version(u32);
-
-impl Version {
-    /// The version of the files that this release ships.
-    pub const CURRENT: u32 = 4;
-
-    pub fn is_before(&self, version: u32) -> bool {
-        self.0 < version
-    }
-}
-
-impl TryFrom<u32> for Version {
-    type Error = String;
-
-    fn try_from(version: u32) -> Result<Self, String> {
-        match version {
-            1..=Self::CURRENT => Ok(Self(version)),
-            _ => Err(format!("this release reads versions 1 to {}, not version {version}", Self::CURRENT)),
-        }
-    }
-}
-
-pub fn parse<T: DeserializeOwned>((file, bytes): (&'static str, &[u8])) -> Result<T, ContentError> {
-    let text = std::str::from_utf8(bytes).map_err(|error| {
-        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
-        ContentError { file, place: format!("line {line}"), cause: "it is not UTF-8 text; save it as UTF-8".into() }
-    })?;
-    let describe = |path: String, error: serde_json::Error| {
-        let line = format!("line {}, column {}", error.line(), error.column());
-        let message = error.to_string();
-        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        let cause = match error.is_data() {
-            true => cause.into(),
-            false => format!("this is not valid JSON, which allows no comments or stray text ({cause})"),
-        };
-        let path = path.trim_end_matches(['?', '.']);
-        ContentError { file, place: if path.is_empty() { line } else { format!("{path} ({line})") }, cause }
-    };
-    let mut json = serde_json::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
-    let value = serde_path_to_error::deserialize(&mut json)
-        .map_err(|error| describe(error.path().to_string(), error.into_inner()))?;
-    json.end().map_err(|error| describe(String::new(), error))?;
-    Ok(value)
+/// The message for a `name` of the kind `what` that is not among those `known`.
+pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
+    let choices = if known.is_empty() { "none".into() } else { known.join(", ") };
+    format!("unknown {what} `{name}` (known here: {choices})")
 }
 
 /// Checks what one file says about things outside it.
@@ -70,6 +27,7 @@ pub struct Checker<'a> {
     pub file: &'static str,
     pub content: &'a Content,
     pub vocabulary: &'a Vocabulary<'a>,
+    pub warnings: &'a RefCell<Vec<ContentError>>,
 }
 
 impl Checker<'_> {
@@ -79,11 +37,7 @@ impl Checker<'_> {
 
     /// Requires `name` to be one of `known`, which are of the kind `what`.
     pub fn known(&self, place: &str, what: &str, name: &str, known: &[&str]) -> Result<(), ContentError> {
-        if known.contains(&name) {
-            return Ok(());
-        }
-        let choices = if known.is_empty() { "none".into() } else { known.join(", ") };
-        self.require(false, place, &format!("unknown {what} `{name}` (known here: {choices})"))
+        if known.contains(&name) { Ok(()) } else { self.require(false, place, &unknown(what, name, known)) }
     }
 
     pub fn source(&self, place: &str, id: &str) -> Result<(), ContentError> {
@@ -123,6 +77,11 @@ impl Checker<'_> {
     /// Requires a text to use only these placeholders, and to link only to what exists.
     pub fn text(&self, place: &str, text: &Text, placeholders: &[&str]) -> Result<(), ContentError> {
         text.placeholders().try_for_each(|name| self.known(place, "placeholder", name, placeholders))?;
+        self.links(place, text)
+    }
+
+    /// Requires a text to link only to sources, terms, figures and pages that exist.
+    pub fn links(&self, place: &str, text: &Text) -> Result<(), ContentError> {
         text.styles().try_for_each(|style| match style {
             Style::Source(id) => self.source(place, id),
             Style::Term(id) => {

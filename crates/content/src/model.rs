@@ -1,0 +1,187 @@
+//! All the content as one value: which file each part is read from, and the order in which they are checked.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+use serde::Deserialize;
+
+use crate::check::Checker;
+use crate::open::Reader;
+use crate::table::*;
+use crate::text::is_web_address;
+use crate::upgrade::Version;
+use crate::{
+    Architecture, Article, ContentError, Costs, Glossary, Hardware, Heads, Ladder, Milestones, Models, Primer, Race,
+    Recorded, Runs, Teaching, Text, Vocabulary,
+};
+
+/// The large data files, which the page fetches only when a figure that needs one comes near.
+pub const DEFERRED: [&str; 2] = ["heads.json", "recorded.json"];
+
+/// The data of one of the [`DEFERRED`] files. Reading it before the file has been opened panics.
+#[derive(Debug)]
+pub struct Deferred<T>(OnceLock<T>);
+
+impl<T> Deref for Deferred<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        self.0.get().expect("a figure lists the content files that it reads")
+    }
+}
+
+/// Where a published number comes from.
+#[derive(Debug, Deserialize)]
+pub struct Source {
+    /// Who published it, and in what.
+    pub title: String,
+    /// Where to read it.
+    pub url: String,
+}
+
+#[derive(Deserialize)]
+struct SourcesFile {
+    #[serde(rename = "version")]
+    _version: Version,
+    sources: BTreeMap<String, Source>,
+}
+
+/// A file that holds only texts.
+#[derive(Deserialize)]
+struct LabelsFile {
+    #[serde(rename = "version")]
+    _version: Version,
+    text: Table,
+}
+
+/// Declares [`Content`]. The build script calls it with the files that hold only texts (`labels`), each of which
+/// becomes a field, and with those that hold data beside their texts (`with_data`), which are declared here.
+macro_rules! content {
+    (labels { $($labels:ident: $table:ident,)* } with_data { $($data:ident,)* }) => {
+        /// All prose, labels and data.
+        #[derive(Debug)]
+        pub struct Content {
+            /// The prose, and the order of the figures.
+            pub article: Article,
+            /// The words of the `race` figure, and the chips of its estimate.
+            pub race: Race,
+            /// The words of the `architecture` figure, and the inputs of its scheduling model.
+            pub architecture: Architecture,
+            /// The topics of the `primer` figure.
+            pub primer: Primer,
+            /// The public address, the questions for a class, and the words of Share and Present.
+            pub teaching: Teaching,
+            /// The words of the `ladder` figure, and the speeds that it shows before a run.
+            pub ladder: Ladder,
+            /// The training runs that the `train` figure shows before the reader's own.
+            pub recorded: Deferred<Recorded>,
+            /// The chips, models and prices that the figures about cost start from.
+            pub costs: Costs,
+            /// Published runs, to which the estimates are fitted.
+            pub runs: Runs,
+            /// Landmark training runs.
+            pub milestones: Milestones,
+            /// Real attention heads.
+            pub heads: Deferred<Heads>,
+            /// The shapes of transformers.
+            pub models: Models,
+            /// Chips and the links between them.
+            pub hardware: Hardware,
+            /// What the terms mean.
+            pub glossary: Glossary,
+            /// Sources by id.
+            pub sources: BTreeMap<String, Source>,
+            $(
+                #[doc = concat!("The texts of `", stringify!($labels), ".json`.")]
+                pub $labels: $table,
+            )*
+        }
+
+        impl Content {
+            pub(crate) fn read(files: &Reader) -> Result<Self, ContentError> {
+                Ok(Self {
+                    article: files.read("article.json")?,
+                    race: files.read("race.json")?,
+                    architecture: files.read("architecture.json")?,
+                    primer: files.read("primer.json")?,
+                    teaching: files.read("teaching.json")?,
+                    ladder: files.read("ladder.json")?,
+                    recorded: Deferred(OnceLock::new()),
+                    costs: files.read("costs.json")?,
+                    runs: files.read("runs.json")?,
+                    milestones: files.read("milestones.json")?,
+                    heads: Deferred(OnceLock::new()),
+                    models: files.read("models.json")?,
+                    hardware: files.read("hardware.json")?,
+                    glossary: files.read("glossary.json")?,
+                    sources: files.read::<SourcesFile>("sources.json")?.sources,
+                    $($labels: files.read::<LabelsFile>(concat!(stringify!($labels), ".json"))?.text.into(),)*
+                })
+            }
+
+            /// The `text` object of every file that has one, with the file's name.
+            fn tables(&self) -> Vec<(&'static str, &Table)> {
+                vec![
+                    $((concat!(stringify!($labels), ".json"), &self.$labels.0),)*
+                    $((concat!(stringify!($data), ".json"), &self.$data.text.0),)*
+                ]
+            }
+        }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/model.rs"));
+
+impl Content {
+    /// The text at `key` in the content file of the figure with this id.
+    pub fn figure_text(&self, figure: &str, key: &str) -> Option<&Text> {
+        self.tables().into_iter().find(|(file, _)| file.strip_suffix(".json") == Some(figure))?.1.get(key)
+    }
+
+    /// Checks every reference between the files. A file is checked after those that it refers to.
+    pub(crate) fn check(
+        &self,
+        vocabulary: &Vocabulary,
+        warnings: &RefCell<Vec<ContentError>>,
+    ) -> Result<(), ContentError> {
+        let checker = |file: &'static str| Checker { file, content: self, vocabulary, warnings };
+        for (id, source) in &self.sources {
+            let (place, cause) = (format!("sources.{id}.url"), "it must start with https:// or http://");
+            checker("sources.json").require(is_web_address(&source.url), &place, cause)?;
+        }
+        self.glossary.check(&checker("glossary.json"))?;
+        self.hardware.check(&checker("hardware.json"))?;
+        self.models.check(&checker("models.json"))?;
+        self.race.check(&checker("race.json"), &self.hardware)?;
+        self.architecture.check(&checker("architecture.json"))?;
+        self.costs.check(&checker("costs.json"))?;
+        self.runs.check(&checker("runs.json"))?;
+        self.milestones.check(&checker("milestones.json"))?;
+        self.primer.check(&checker("primer.json"))?;
+        self.teaching.check(&checker("teaching.json"))?;
+        self.ladder.check(&checker("ladder.json"))?;
+        self.article.check(&checker("article.json"))?;
+        for (file, table) in self.tables() {
+            table.iter().try_for_each(|(key, text)| checker(file).links(&format!("text.{key}"), text))?;
+        }
+        Ok(())
+    }
+
+    /// Reads, checks and stores whichever of the [`DEFERRED`] files are among `files`.
+    pub(crate) fn read_deferred(&self, files: &Reader, vocabulary: &Vocabulary) -> Result<(), ContentError> {
+        let checker = |file: &'static str| Checker { file, content: self, vocabulary, warnings: &files.warnings };
+        if files.has("heads.json") {
+            let heads: Heads = files.read("heads.json")?;
+            heads.check(&checker("heads.json"))?;
+            _ = self.heads.0.set(heads);
+        }
+        if files.has("recorded.json") {
+            let recorded: Recorded = files.read("recorded.json")?;
+            recorded.check(&checker("recorded.json"))?;
+            _ = self.recorded.0.set(recorded);
+        }
+        Ok(())
+    }
+}

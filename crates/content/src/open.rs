@@ -1,0 +1,173 @@
+//! Opens the content: merges each edited file with its shipped one, and sets aside the files that are broken.
+
+use std::cell::RefCell;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::overlay::{Overlay, PLACEHOLDERS};
+use crate::{Content, ContentError, FILES, Files, Problems, SHIPPED, Vocabulary, json, upgrade};
+
+/// One content file, as the page fetched it.
+#[derive(Clone, Copy)]
+pub struct ContentFile<'a> {
+    /// Its name, which is one of [`FILES`].
+    pub name: &'static str,
+    /// The bytes that this release ships.
+    pub shipped: &'a [u8],
+    /// A course's edits, if there are any.
+    pub edited: Option<&'a [u8]>,
+}
+
+/// A file's JSON, both with its edits and without.
+struct Merged<'a> {
+    name: &'static str,
+    shipped: Value,
+    edit: Option<Edit<'a>>,
+}
+
+struct Edit<'a> {
+    /// The edited file, for finding the line of a problem.
+    text: &'a str,
+    /// The shipped JSON with the edits laid over it.
+    json: Value,
+    warnings: Vec<ContentError>,
+}
+
+impl<'a> Merged<'a> {
+    /// Fails only if the shipped file is broken. A broken edit is left out, and adds to `errors`.
+    fn new(file: &ContentFile<'a>, errors: &mut Vec<ContentError>) -> Result<Self, ContentError> {
+        let mut shipped = json::parse(file.name, json::text(file.name, file.shipped)?)?;
+        let edit = file
+            .edited
+            .and_then(|bytes| Edit::new(file.name, &shipped, bytes).map_err(|error| errors.push(error)).ok());
+        shipped.as_object_mut().map(|object| object.remove(PLACEHOLDERS));
+        Ok(Self { name: file.name, shipped, edit })
+    }
+
+    /// Gives `problem` its line in the edited file.
+    fn locate(&self, problem: ContentError) -> ContentError {
+        match &self.edit {
+            Some(edit) => ContentError { place: json::locate(&problem.place, &edit.json, edit.text), ..problem },
+            None => problem,
+        }
+    }
+}
+
+impl<'a> Edit<'a> {
+    fn new(file: &'static str, shipped: &Value, bytes: &'a [u8]) -> Result<Self, ContentError> {
+        let text = json::text(file, bytes)?;
+        let (mut edited, mut json, mut warnings) = (json::parse(file, text)?, shipped.clone(), Vec::new());
+        upgrade::to_overlay(file, &mut edited, shipped)
+            .and_then(|()| Overlay { file, warnings: &mut warnings }.apply(&mut json, edited))
+            .map_err(|error| ContentError { place: json::locate(&error.place, &Value::Null, text), ..error })?;
+        json.as_object_mut().map(|object| object.remove(PLACEHOLDERS));
+        Ok(Self { text, json, warnings })
+    }
+}
+
+/// One attempt to read the files as their types.
+pub(crate) struct Reader<'a> {
+    files: &'a [Merged<'a>],
+    /// The file whose edits this attempt leaves out.
+    without: Option<&'static str>,
+    pub warnings: RefCell<Vec<ContentError>>,
+}
+
+impl Reader<'_> {
+    fn json(&self, name: &str) -> Option<&Value> {
+        let file = self.files.iter().find(|file| file.name == name)?;
+        Some(file.edit.as_ref().filter(|_| self.without != Some(name)).map_or(&file.shipped, |edit| &edit.json))
+    }
+
+    /// Whether the file `name` was fetched.
+    pub fn has(&self, name: &str) -> bool {
+        self.json(name).is_some()
+    }
+
+    pub fn read<T: DeserializeOwned>(&self, name: &'static str) -> Result<T, ContentError> {
+        let json = self.json(name).ok_or_else(|| ContentError::new(name, "line 1", "the file is missing"))?;
+        json::read(name, json, &self.warnings)
+    }
+}
+
+/// Runs `build` on the merged files, and leaves out one broken edit after another until it succeeds.
+fn open<T>(
+    files: &[ContentFile],
+    build: &dyn Fn(&Reader) -> Result<T, ContentError>,
+) -> Result<(T, Problems), ContentError> {
+    let mut errors = Vec::new();
+    let mut files = files.iter().map(|file| Merged::new(file, &mut errors)).collect::<Result<Vec<_>, _>>()?;
+    loop {
+        let attempt = |without: Option<&'static str>| {
+            let reader = Reader { files: &files, without, warnings: RefCell::default() };
+            build(&reader).map(|built| (built, reader.warnings.into_inner()))
+        };
+        let locate = |problem: ContentError| match files.iter().find(|file| file.name == problem.file) {
+            Some(file) => file.locate(problem),
+            None => problem,
+        };
+        let error = match attempt(None) {
+            Ok((built, unknown)) => {
+                let ignored = files.iter().flat_map(|file| &file.edit).flat_map(|edit| edit.warnings.clone());
+                let warnings = ignored.chain(unknown).map(locate).collect();
+                return Ok((built, Problems { errors, warnings }));
+            }
+            Err(error) => error,
+        };
+        // An edit can break another file, by removing a chip that the other names. The edit to blame is the one
+        // without which the error goes away.
+        let edited = || files.iter().filter(|file| file.edit.is_some()).map(|file| file.name);
+        let mut suspects = edited().filter(|&name| name == error.file).chain(edited());
+        let culprit = suspects.find(|&name| attempt(Some(name)).err().as_ref() != Some(&error)).or(edited().next());
+        let Some(culprit) = culprit else { return Err(error) };
+        errors.push(match locate(error) {
+            own if own.file == culprit => own,
+            other => ContentError::new(
+                culprit,
+                "a record that it lacks or changes",
+                format!("another file needs it: {other}"),
+            ),
+        });
+        files.iter_mut().filter(|file| file.name == culprit).for_each(|file| file.edit = None);
+    }
+}
+
+impl Content {
+    /// Merges, parses and checks `files`, which may leave out those in [`DEFERRED`](crate::DEFERRED).
+    ///
+    /// A broken edit is reported among the problems, and the shipped file stands in for it, so the content is always
+    /// whole and consistent. The error is for shipped files that are themselves broken.
+    pub fn open(files: &[ContentFile], vocabulary: &Vocabulary) -> Result<(Self, Problems), ContentError> {
+        open(files, &|reader| {
+            let content = Self::read(reader)?;
+            content.check(vocabulary, &reader.warnings)?;
+            content.read_deferred(reader, vocabulary)?;
+            Ok(content)
+        })
+    }
+
+    /// Adds one of the [`DEFERRED`](crate::DEFERRED) files that [`Content::open`] was not given.
+    pub fn open_deferred(&self, file: ContentFile, vocabulary: &Vocabulary) -> Result<Problems, ContentError> {
+        Ok(open(&[file], &|reader| self.read_deferred(reader, vocabulary))?.1)
+    }
+
+    /// Lays `files` over the content that was compiled in, and fails if any is broken.
+    pub fn load(files: Files, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
+        Self::load_over(files, SHIPPED, vocabulary)
+    }
+
+    /// Lays `files` over `shipped`, and fails if any is broken.
+    pub fn load_over(files: Files, shipped: Files, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
+        let file =
+            |index: usize| ContentFile { name: FILES[index], shipped: shipped[index], edited: Some(files[index]) };
+        let (content, problems) = Self::open(&(0..FILES.len()).map(file).collect::<Vec<_>>(), vocabulary)?;
+        problems.errors.into_iter().next().map_or(Ok(content), Err)
+    }
+
+    /// Lays `files` over `shipped`, and fails if any is broken.
+    #[deprecated(note = "renamed to `load_over`, which reads files of every version")]
+    pub fn load_older(files: Files, shipped: Files, vocabulary: &Vocabulary) -> Result<Self, ContentError> {
+        Self::load_over(files, shipped, vocabulary)
+    }
+}
