@@ -1,15 +1,16 @@
-//! Prints the default lesson's first weights and batches, for `tests/fixtures/pytorch.py`.
+//! Prints the default config's first weights and batches, for `tests/fixtures/pytorch.py`.
 
-use train::{ALICE, BadText, Corpus, Lesson, Recipe, Size};
+use train::{ALICE, BadText, Corpus, Hyperparameters, Size, TrainingConfig};
 
 fn main() -> Result<(), BadText> {
-    let recipe = Recipe { size: Size::Small, batch: 512, seed: 1, rate: Size::Small.usual_rate(), rounded: false };
-    let lesson = Lesson { recipe, corpus: Corpus::new(ALICE)?.into() };
-    let (model, batches) = (lesson.model(), (1..=20).map(|step| lesson.passages(step)).collect::<Vec<_>>());
+    let recipe =
+        Hyperparameters { size: Size::Small, batch: 512, seed: 1, rate: Size::Small.usual_rate(), rounded: false };
+    let config = TrainingConfig { recipe, corpus: Corpus::new(ALICE)?.into() };
+    let (model, batches) = (config.model(), (1..=20).map(|step| config.passages(step)).collect::<Vec<_>>());
     let shape = [model.symbols, model.width, model.heads, model.layers];
     println!(
         "{}",
-        serde_json::json!({ "shape": shape, "rate": recipe.rate, "weights": lesson.untrained(), "batches": batches })
+        serde_json::json!({ "shape": shape, "rate": recipe.rate, "weights": config.untrained(), "batches": batches })
     );
     Ok(())
 }

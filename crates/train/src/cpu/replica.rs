@@ -6,9 +6,9 @@ use kernels::cpu::{Kernel, Scratch, matmul};
 
 use super::{numbers, rows};
 use crate::op::{Array, GRADIENTS, INPUT, LOSSES, MOMENTS, Op, Sums, WEIGHTS};
-use crate::{CONTEXT, Plan};
+use crate::{CONTEXT, OpGraph};
 
-/// The arrays of a plan, in this thread's memory.
+/// The arrays of a graph, in this thread's memory.
 pub struct Replica {
     ops: Vec<Op>,
     /// The arrays, by number.
@@ -17,8 +17,8 @@ pub struct Replica {
 }
 
 impl Replica {
-    /// Fills the plan's arrays with zeros, unless there is too little memory.
-    pub fn new(plan: Plan) -> Option<Self> {
+    /// Fills the graph's arrays with zeros, unless there is too little memory.
+    pub fn new(graph: OpGraph) -> Option<Self> {
         let zeros = |&len: &usize| {
             let mut array = Vec::new();
             array.try_reserve_exact(len).ok()?;
@@ -26,13 +26,13 @@ impl Replica {
             Some(array)
         };
         Some(Self {
-            arrays: plan.lens.iter().map(zeros).collect::<Option<_>>()?,
-            ops: plan.ops,
+            arrays: graph.lens.iter().map(zeros).collect::<Option<_>>()?,
+            ops: graph.ops,
             scratch: Scratch::default(),
         })
     }
 
-    /// Carries out these of the plan's operations.
+    /// Carries out these of the graph's operations.
     pub fn run(&mut self, ops: Range<usize>) {
         self.ops[ops].iter().for_each(|op| apply(op.clone(), &mut self.arrays, &mut self.scratch));
     }

@@ -10,7 +10,7 @@ use kernels::{Fault, Host};
 
 use crate::op::{Array, INPUT, LOSSES, MOMENTS, Op, WEIGHTS};
 use crate::trainer::{ToTheEnd, mean};
-use crate::{CONTEXT, Lesson, Plan, Split, Trainer, Work};
+use crate::{CONTEXT, OpGraph, Split, Trainer, TrainingConfig, Work};
 use launch::Launcher;
 
 /// The most steps that are queued before their losses are read.
@@ -23,9 +23,9 @@ const MOST_GRADIENTS: usize = 1 << 24;
 const PROFILE_SECONDS: f64 = 0.03;
 
 /// The GPU as a trainer.
-pub struct Resident {
+pub struct GpuTrainer {
     gpu: Rc<Gpu>,
-    lesson: Lesson,
+    config: TrainingConfig,
     arrays: Vec<Buffer>,
     gradient: Program,
     update: Program,
@@ -36,39 +36,39 @@ pub struct Resident {
     pub flop: f64,
 }
 
-impl Resident {
+impl GpuTrainer {
     /// Compiles the kernels, times the parts of a step, and puts the first weights on the GPU.
-    pub async fn new(gpu: Rc<Gpu>, lesson: Lesson, host: &impl Host) -> Result<Self, Fault> {
-        let (model, batch, rounded) = (lesson.model(), lesson.recipe.batch, lesson.recipe.rounded);
+    pub async fn new(gpu: Rc<Gpu>, config: TrainingConfig, host: &impl Host) -> Result<Self, Fault> {
+        let (model, batch, rounded) = (config.model(), config.recipe.batch, config.recipe.rounded);
         // A weight's gradient is a long sum, which gives few threads work unless it is cut up.
         let parts = 1 << (batch / 128).min(MOST_GRADIENTS / model.weights()).clamp(1, 32).ilog2();
         let (sequences, shard) = (batch / CONTEXT, 0..model.weights());
         let work = Work { batch, sequences, passes: 1, parts, shard, addends: parts, backlog: BACKLOG, rounded };
-        let plan = Plan::new(model, &work);
-        let arrays = plan.lens.iter().map(|&len| gpu.buffer(len)).collect::<Result<Vec<_>, _>>()?;
+        let graph = OpGraph::new(model, &work);
+        let arrays = graph.lens.iter().map(|&len| gpu.buffer(len)).collect::<Result<Vec<_>, _>>()?;
 
         let launcher = Launcher { gpu: &gpu, arrays: &arrays };
         let program =
-            async |name: &'static str, ops: &Range<usize>| launcher.program(name, &plan.ops[ops.clone()], host).await;
-        let forward = program("train", &plan.passes[0].1).await?;
-        let backward = program("train", &plan.passes[1].1).await?;
-        let update = program("update", &plan.update).await?;
-        let sample = program("sample", &plan.sample).await?;
+            async |name: &'static str, ops: &Range<usize>| launcher.program(name, &graph.ops[ops.clone()], host).await;
+        let forward = program("train", &graph.passes[0].1).await?;
+        let backward = program("train", &graph.passes[1].1).await?;
+        let update = program("update", &graph.update).await?;
+        let sample = program("sample", &graph.sample).await?;
         let nothing = Op::Round { span: 0..0, from: WEIGHTS, to: MOMENTS };
         let idle = launcher.program("idle", &vec![nothing; forward.launches()], host).await?;
         let mut gradient = Program::new("train");
         [&forward, &backward].into_iter().for_each(|pass| gradient.append(pass));
 
-        let weights = lesson.untrained();
+        let weights = config.untrained();
         gpu.upload(&arrays[WEIGHTS], &weights, host).await?;
-        gpu.upload(&arrays[INPUT], &lesson.input(1, 0..sequences, sequences, 0), host).await?;
+        gpu.upload(&arrays[INPUT], &config.input(1, 0..sequences, sequences, 0), host).await?;
         for program in [&gradient, &update, &sample, &idle] {
             gpu.run(&program.rehearsal(&gpu), 1, host).await?;
         }
         let split = profile(&gpu, [&forward, &backward, &update], &idle, host).await?;
         gpu.upload(&arrays[WEIGHTS], &weights, host).await?;
         gpu.clear(&arrays[MOMENTS]);
-        Ok(Self { flop: plan.flop(), gpu, lesson, arrays, gradient, update, sample, steps: 0, split })
+        Ok(Self { flop: graph.flop(), gpu, config, arrays, gradient, update, sample, steps: 0, split })
     }
 
     /// The kernels that a step launches.
@@ -84,8 +84,8 @@ impl Resident {
 
     /// Queues a step whose losses go to this `slot`. Up to its update, it can be given up and begun again.
     async fn queue(&mut self, slot: usize, host: &impl Host) -> Result<(), Fault> {
-        let batch = self.lesson.recipe.batch;
-        let input = self.lesson.input(self.steps + 1, 0..batch / CONTEXT, batch / CONTEXT, slot * batch);
+        let batch = self.config.recipe.batch;
+        let input = self.config.input(self.steps + 1, 0..batch / CONTEXT, batch / CONTEXT, slot * batch);
         self.gpu.upload(&self.arrays[INPUT], &input, host).await?;
         self.gpu.submit(&self.gradient, host).await?;
         self.gpu.submit(&self.update, &ToTheEnd(host)).await?;
@@ -119,9 +119,9 @@ async fn profile(gpu: &Gpu, phases: [&Program; 3], idle: &Program, host: &impl H
     Ok(split)
 }
 
-impl Trainer for Resident {
+impl Trainer for GpuTrainer {
     async fn advance(&mut self, most: usize, host: &impl Host) -> Result<Vec<f64>, Fault> {
-        let (before, batch) = (self.steps, self.lesson.recipe.batch);
+        let (before, batch) = (self.steps, self.config.recipe.batch);
         let fitting = (QUEUE_SECONDS / self.split.iter().sum::<f64>()) as usize;
         for slot in 0..fitting.min(most).clamp(1, BACKLOG) {
             match self.queue(slot, host).await {
@@ -133,13 +133,17 @@ impl Trainer for Resident {
     }
 
     async fn sample(&mut self, temperature: f32, host: &impl Host) -> Result<Vec<String>, Fault> {
-        let prompt = self.lesson.prompt(temperature);
+        let prompt = self.config.prompt(temperature);
         self.gpu.upload(&self.arrays[INPUT], &prompt, host).await?;
         self.gpu.submit(&self.sample, host).await?;
-        Ok(self.lesson.written(&self.read(INPUT, prompt.len(), host).await?))
+        Ok(self.config.written(&self.read(INPUT, prompt.len(), host).await?))
     }
 
     fn split(&self) -> Split {
         self.split
     }
 }
+
+/// The former name of [`GpuTrainer`].
+#[deprecated(note = "renamed to `GpuTrainer`")]
+pub type Resident = GpuTrainer;

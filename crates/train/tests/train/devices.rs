@@ -6,14 +6,14 @@ use std::rc::Rc;
 use kernels::gpu::Gpu;
 use kernels::{Fault, Host, NativeHost};
 use pollster::block_on;
-use train::cpu::{Crew, Division, Mail, Parcel, Replica, Worker};
-use train::gpu::Resident;
-use train::{ALICE, Corpus, Lesson, Recipe, Size, Trainer};
+use train::cpu::{DataParallel, Replica, Sharding, Transfer, TransferBuffer, Worker};
+use train::gpu::GpuTrainer;
+use train::{ALICE, Corpus, Hyperparameters, Size, Trainer, TrainingConfig};
 
 #[derive(Default)]
 pub struct Numbers(Vec<f32>);
 
-impl Mail for Numbers {
+impl TransferBuffer for Numbers {
     fn of(numbers: &[f32]) -> Self {
         Self(numbers.into())
     }
@@ -30,16 +30,17 @@ impl Worker for Thread {
 
     async fn work(
         &mut self,
-        parcels: &mut [Parcel<Numbers>],
+        transfers: &mut [Transfer<Numbers>],
         stages: &[Range<usize>],
         _: &impl Host,
     ) -> Result<Vec<f64>, Fault> {
-        for (Numbers(mail), (array, at)) in parcels.iter().filter_map(|parcel| Some((&parcel.mail, parcel.to?))) {
+        for (Numbers(mail), (array, at)) in transfers.iter().filter_map(|transfer| Some((&transfer.mail, transfer.to?)))
+        {
             self.0.arrays[array][at..][..mail.len()].copy_from_slice(mail);
         }
         stages.iter().for_each(|stage| self.0.run(stage.clone()));
         for (Numbers(mail), (array, at)) in
-            parcels.iter_mut().filter_map(|parcel| Some((&mut parcel.mail, parcel.from?)))
+            transfers.iter_mut().filter_map(|transfer| Some((&mut transfer.mail, transfer.from?)))
         {
             *mail = self.0.arrays[array][at..][..mail.len()].into();
         }
@@ -47,18 +48,18 @@ impl Worker for Thread {
     }
 }
 
-pub fn lesson(size: Size, batch: usize) -> Lesson {
-    let recipe = Recipe { size, batch, seed: 1, rate: size.usual_rate(), rounded: false };
-    Lesson { recipe, corpus: Corpus::new(ALICE).unwrap().into() }
+pub fn config(size: Size, batch: usize) -> TrainingConfig {
+    let recipe = Hyperparameters { size, batch, seed: 1, rate: size.usual_rate(), rounded: false };
+    TrainingConfig { recipe, corpus: Corpus::new(ALICE).unwrap().into() }
 }
 
-pub fn cpu(lesson: &Lesson, threads: usize) -> Crew<Thread> {
-    let division = Division::new(lesson.model(), lesson.recipe.batch, threads);
-    let plan = |worker| Division::from_words(division.to_words()).plan(worker);
-    Crew::new(
-        lesson.clone(),
-        division,
-        (0..division.workers).map(|worker| Thread(Replica::new(plan(worker)).unwrap())).collect(),
+pub fn cpu(config: &TrainingConfig, threads: usize) -> DataParallel<Thread> {
+    let sharding = Sharding::new(config.model(), config.recipe.batch, threads);
+    let graph = |worker| Sharding::from_words(sharding.to_words()).plan(worker);
+    DataParallel::new(
+        config.clone(),
+        sharding,
+        (0..sharding.workers).map(|worker| Thread(Replica::new(graph(worker)).unwrap())).collect(),
     )
 }
 
@@ -68,8 +69,8 @@ pub fn open_gpu() -> Rc<Gpu> {
     block_on(Gpu::open(&adapter)).unwrap().into()
 }
 
-pub fn on(gpu: &Rc<Gpu>, lesson: &Lesson) -> Resident {
-    block_on(Resident::new(gpu.clone(), lesson.clone(), &NativeHost::default())).unwrap()
+pub fn on(gpu: &Rc<Gpu>, config: &TrainingConfig) -> GpuTrainer {
+    block_on(GpuTrainer::new(gpu.clone(), config.clone(), &NativeHost::default())).unwrap()
 }
 
 pub fn losses(trainer: &mut impl Trainer, steps: usize) -> Vec<f64> {

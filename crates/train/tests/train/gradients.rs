@@ -1,15 +1,15 @@
 use fastrand::Rng;
 use kernels::NativeHost;
-use train::cpu::{Division, Replica};
+use train::cpu::{Replica, Sharding};
 use train::op::{GRADIENTS, INPUT, WEIGHTS};
-use train::{CONTEXT, Lesson, Size};
+use train::{CONTEXT, Size, TrainingConfig};
 
-use crate::devices::{lesson, losses, on, open_gpu};
+use crate::devices::{config, losses, on, open_gpu};
 use crate::exact;
 
 /// Nudges each array of weights in a random direction, and compares the change in the f64 loss with the gradient's forecast.
-fn assert_gradient(lesson: &Lesson, step: usize, weights: &[f32], gradient: &[f32]) {
-    let (model, mut rng) = (lesson.model(), Rng::with_seed(7));
+fn assert_gradient(config: &TrainingConfig, step: usize, weights: &[f32], gradient: &[f32]) {
+    let (model, mut rng) = (config.model(), Rng::with_seed(7));
     let (width, slots) = (model.width, model.symbols.next_multiple_of(4));
     let mut rows = vec![slots, CONTEXT];
     rows.extend([3, 1, 4, 4].map(|times| times * width).repeat(model.layers));
@@ -21,7 +21,7 @@ fn assert_gradient(lesson: &Lesson, step: usize, weights: &[f32], gradient: &[f3
         let loss = |by: f64| {
             let mut nudged: Vec<f64> = weights.iter().copied().map(f64::from).collect();
             nudged[start..].iter_mut().zip(&direction).for_each(|(weight, x)| *weight += by * x);
-            lesson.passages(step).iter().map(|passage| exact::loss(model, &nudged, passage)).sum::<f64>() / 2.0
+            config.passages(step).iter().map(|passage| exact::loss(model, &nudged, passage)).sum::<f64>() / 2.0
         };
         let terms = gradient[start..].iter().zip(&direction).map(|(&slope, x)| f64::from(slope) * x);
         let (forecast, size) = (terms.clone().sum::<f64>(), terms.map(|term| term * term).sum::<f64>().sqrt());
@@ -34,26 +34,26 @@ fn assert_gradient(lesson: &Lesson, step: usize, weights: &[f32], gradient: &[f3
 
 #[test]
 fn the_cpus_gradient_matches_finite_differences() {
-    let (lesson, mut rng) = (lesson(Size::Small, 128), Rng::with_seed(3));
-    let plan = Division::new(lesson.model(), 128, 1).plan(0);
+    let (config, mut rng) = (config(Size::Small, 128), Rng::with_seed(3));
+    let graph = Sharding::new(config.model(), 128, 1).plan(0);
     let passes = 0..plan.update.start;
-    let mut replica = Replica::new(plan).unwrap();
+    let mut replica = Replica::new(graph).unwrap();
     // Gains of exactly one would hide a fault in how they are used.
-    replica.arrays[WEIGHTS] = lesson.untrained().iter().map(|weight| weight + 0.2 * (rng.f32() - 0.5)).collect();
-    replica.arrays[INPUT] = lesson.input(1, 0..2, 2, 0);
+    replica.arrays[WEIGHTS] = config.untrained().iter().map(|weight| weight + 0.2 * (rng.f32() - 0.5)).collect();
+    replica.arrays[INPUT] = config.input(1, 0..2, 2, 0);
     replica.run(passes);
-    assert_gradient(&lesson, 1, &replica.arrays[WEIGHTS], &replica.arrays[GRADIENTS]);
+    assert_gradient(&config, 1, &replica.arrays[WEIGHTS], &replica.arrays[GRADIENTS]);
 }
 
 #[test]
 fn the_gpus_gradient_matches_finite_differences() {
-    let lesson = lesson(Size::Small, 128);
-    let (mut gpu, len) = (on(&open_gpu(), &lesson), lesson.model().weights());
+    let config = config(Size::Small, 128);
+    let (mut gpu, len) = (on(&open_gpu(), &config), config.model().weights());
     losses(&mut gpu, 12);
     let weights = pollster::block_on(gpu.read(WEIGHTS, len, &NativeHost::default())).unwrap();
     losses(&mut gpu, 1);
     assert_gradient(
-        &lesson,
+        &config,
         13,
         &weights,
         &pollster::block_on(gpu.read(GRADIENTS, len, &NativeHost::default())).unwrap(),

@@ -3,4 +3,5 @@
 mod devices;
 mod exact;
 mod gradients;
+mod old_names;
 mod runs;

@@ -1,16 +1,16 @@
 use std::cell::Cell;
 
 use kernels::{Fault, Host, NativeHost};
-use train::{Corpus, Lesson, Recipe, Size, Trainer};
+use train::{Corpus, Hyperparameters, Size, Trainer, TrainingConfig};
 
-use crate::devices::{cpu, lesson, losses, on, open_gpu, sample, widest_gap};
+use crate::devices::{config, cpu, losses, on, open_gpu, sample, widest_gap};
 
 #[test]
 fn both_devices_follow_pytorch_and_write_the_same() {
     let fixture: serde_json::Value = serde_json::from_str(include_str!("../fixtures/pytorch.json")).unwrap();
     let twin: Vec<f64> = serde_json::from_value(fixture["losses"].clone()).unwrap();
-    let lesson = lesson(Size::Small, 512);
-    let (mut cpu, mut gpu) = (cpu(&lesson, 2), on(&open_gpu(), &lesson));
+    let config = config(Size::Small, 512);
+    let (mut cpu, mut gpu) = (cpu(&config, 2), on(&open_gpu(), &config));
     // Writing a sample on the way must not disturb the training.
     let on_cpu = [losses(&mut cpu, 7), (sample(&mut cpu, 1.0), losses(&mut cpu, 13)).1].concat();
     let on_gpu = [losses(&mut gpu, 7), (sample(&mut gpu, 1.0), losses(&mut gpu, 13)).1].concat();
@@ -25,13 +25,13 @@ fn both_devices_follow_pytorch_and_write_the_same() {
 
 #[test]
 fn workers_change_only_the_order_of_the_sums_and_a_run_repeats_exactly() {
-    let lesson = lesson(Size::Tiny, 1024);
-    let [one, three, again] = [1, 3, 3].map(|threads| losses(&mut cpu(&lesson, threads), 8));
+    let config = config(Size::Tiny, 1024);
+    let [one, three, again] = [1, 3, 3].map(|threads| losses(&mut cpu(&config, threads), 8));
     assert_eq!(three, again);
     assert!(widest_gap(&one, &three) < 1e-5);
-    let uneven = Lesson { recipe: Recipe { batch: 2048, ..lesson.recipe }, ..lesson.clone() };
+    let uneven = TrainingConfig { recipe: Hyperparameters { batch: 2048, ..config.recipe }, ..config.clone() };
     assert!(widest_gap(&losses(&mut cpu(&uneven, 3), 4), &losses(&mut cpu(&uneven, 8), 4)) < 1e-5);
-    let reseeded = Lesson { recipe: Recipe { seed: 2, ..lesson.recipe }, ..lesson };
+    let reseeded = TrainingConfig { recipe: Hyperparameters { seed: 2, ..config.recipe }, ..config };
     assert!(widest_gap(&one, &losses(&mut cpu(&reseeded, 1), 8)) > 1e-2);
 }
 
@@ -39,30 +39,31 @@ fn workers_change_only_the_order_of_the_sums_and_a_run_repeats_exactly() {
 fn the_devices_agree_at_other_sizes_and_in_other_scripts() {
     let han: String = (0..900_u32).filter_map(|index| char::from_u32(0x4e00 + index * index % 601)).collect();
     let gpu = open_gpu();
-    let mut lessons =
-        [lesson(Size::Tiny, 4096), lesson(Size::Medium, 128), lesson(Size::Tiny, 256), lesson(Size::Tiny, 128)];
-    lessons[2].corpus = Corpus::new(&han).unwrap().into();
-    lessons[3].corpus = Corpus::new(&"αβ".repeat(100)).unwrap().into();
-    for lesson in lessons {
-        let gap = widest_gap(&losses(&mut cpu(&lesson, 4), 3), &losses(&mut on(&gpu, &lesson), 3));
-        assert!(gap < 1e-4, "{:?}: {gap}", lesson.recipe);
+    let mut configs =
+        [config(Size::Tiny, 4096), config(Size::Medium, 128), config(Size::Tiny, 256), config(Size::Tiny, 128)];
+    configs[2].corpus = Corpus::new(&han).unwrap().into();
+    configs[3].corpus = Corpus::new(&"αβ".repeat(100)).unwrap().into();
+    for config in configs {
+        let gap = widest_gap(&losses(&mut cpu(&config, 4), 3), &losses(&mut on(&gpu, &config), 3));
+        assert!(gap < 1e-4, "{:?}: {gap}", config.recipe);
     }
 }
 
 #[test]
 fn rounding_to_16_bits_widens_the_gap_and_still_learns() {
-    let (exact, gpu) = (lesson(Size::Tiny, 256), open_gpu());
-    let rounded = Lesson { recipe: Recipe { rounded: true, ..exact.recipe }, ..exact.clone() };
+    let (exact, gpu) = (config(Size::Tiny, 256), open_gpu());
+    let rounded = TrainingConfig { recipe: Hyperparameters { rounded: true, ..exact.recipe }, ..exact.clone() };
     let on_cpu = losses(&mut cpu(&rounded, 1), 20);
-    let [narrow, wide] = [exact, rounded].map(|lesson| widest_gap(&on_cpu, &losses(&mut on(&gpu, &lesson), 20)));
+    let [narrow, wide] = [exact, rounded].map(|config| widest_gap(&on_cpu, &losses(&mut on(&gpu, &config), 20)));
     assert!(30.0 * narrow < wide && wide < 0.02, "{narrow} and {wide}");
 }
 
 #[test]
 fn too_high_a_rate_diverges_and_the_usual_one_does_not() {
-    let usual = lesson(Size::Tiny, 128);
-    let reckless = Lesson { recipe: Recipe { rate: 10.0, ..usual.recipe }, ..usual.clone() };
-    let diverges = |lesson: &Lesson| losses(&mut cpu(lesson, 1), 30).into_iter().any(|loss| lesson.has_diverged(loss));
+    let usual = config(Size::Tiny, 128);
+    let reckless = TrainingConfig { recipe: Hyperparameters { rate: 10.0, ..usual.recipe }, ..usual.clone() };
+    let diverges =
+        |config: &TrainingConfig| losses(&mut cpu(config, 1), 30).into_iter().any(|loss| config.has_diverged(loss));
     assert!(diverges(&reckless) && !diverges(&usual) && usual.has_diverged(f64::NAN));
 }
 
@@ -90,8 +91,8 @@ impl Host for Impatient {
 
 #[test]
 fn stopping_and_going_on_changes_no_loss() {
-    let (lesson, gpu, host) = (lesson(Size::Tiny, 128), open_gpu(), Impatient::default());
-    let (mut trainer, mut stopped, mut stops) = (on(&gpu, &lesson), Vec::new(), 0);
+    let (config, gpu, host) = (config(Size::Tiny, 128), open_gpu(), Impatient::default());
+    let (mut trainer, mut stopped, mut stops) = (on(&gpu, &config), Vec::new(), 0);
     for _ in 0..6 {
         match pollster::block_on(trainer.advance(4, &host)) {
             Ok(losses) => stopped.extend(losses),
@@ -100,5 +101,5 @@ fn stopping_and_going_on_changes_no_loss() {
         stopped.extend(losses(&mut trainer, 1));
     }
     assert!(stops > 0);
-    assert_eq!(stopped, losses(&mut on(&gpu, &lesson), stopped.len()));
+    assert_eq!(stopped, losses(&mut on(&gpu, &config), stopped.len()));
 }

@@ -10,13 +10,13 @@ use std::ops::Range;
 use futures::future::try_join_all;
 use kernels::{Fault, Host};
 
-use super::Division;
+use super::Sharding;
 use crate::op::{Array, GRADIENTS, INPUT, LOSSES, WEIGHTS};
 use crate::trainer::{ToTheEnd, mean};
-use crate::{CONTEXT, Lesson, Phase, Split, Trainer};
+use crate::{CONTEXT, Phase, Split, Trainer, TrainingConfig};
 
 /// Numbers that can be handed to a worker.
-pub trait Mail: Default {
+pub trait TransferBuffer: Default {
     /// A copy of `numbers`.
     fn of(numbers: &[f32]) -> Self;
 
@@ -25,7 +25,7 @@ pub trait Mail: Default {
 }
 
 /// A mailbox, and what a worker does with it.
-pub struct Parcel<M> {
+pub struct Transfer<M> {
     /// The mailbox.
     pub mail: M,
     /// Where in its arrays the worker copies it to, before its work.
@@ -37,12 +37,12 @@ pub struct Parcel<M> {
 /// A thread with a [`Replica`](super::Replica) in it.
 pub trait Worker {
     /// Its kind of mailbox.
-    type Mail: Mail;
+    type Mail: TransferBuffer;
 
-    /// Unpacks the parcels, runs each range of operations, and fills the parcels. It gives the seconds of each range.
+    /// Unpacks the transfers, runs each range of operations, and fills the transfers. It gives the seconds of each range.
     async fn work(
         &mut self,
-        parcels: &mut [Parcel<Self::Mail>],
+        transfers: &mut [Transfer<Self::Mail>],
         stages: &[Range<usize>],
         host: &impl Host,
     ) -> Result<Vec<f64>, Fault>;
@@ -57,9 +57,9 @@ struct Duties {
 }
 
 /// The CPU as one trainer.
-pub struct Crew<W: Worker> {
-    lesson: Lesson,
-    division: Division,
+pub struct DataParallel<W: Worker> {
+    config: TrainingConfig,
+    sharding: Sharding,
     workers: Vec<(W, Duties)>,
     /// Between steps, each row holds all the weights.
     square: Vec<Vec<W::Mail>>,
@@ -69,65 +69,65 @@ pub struct Crew<W: Worker> {
     pub flop: f64,
 }
 
-impl<W: Worker> Crew<W> {
-    /// Takes on `workers`, which hold the replicas of `division` in order.
-    pub fn new(lesson: Lesson, division: Division, workers: Vec<W>) -> Self {
-        let (mut weights, mut flop) = (lesson.untrained(), 0.0);
-        weights.resize(division.shard(division.workers - 1).end, 0.0);
-        let row = |_: &W| weights.chunks(division.shard(0).len()).map(Mail::of).collect();
+impl<W: Worker> DataParallel<W> {
+    /// Takes on `workers`, which hold the replicas of `sharding` in order.
+    pub fn new(config: TrainingConfig, sharding: Sharding, workers: Vec<W>) -> Self {
+        let (mut weights, mut flop) = (config.untrained(), 0.0);
+        weights.resize(sharding.shard(sharding.workers - 1).end, 0.0);
+        let row = |_: &W| weights.chunks(sharding.shard(0).len()).map(TransferBuffer::of).collect();
         let square = workers.iter().map(row).collect();
-        let duties = (0..division.workers).map(|worker| {
-            let plan = division.plan(worker);
-            flop += plan.flop();
-            let (phases, passes) = plan.passes.into_iter().unzip();
-            Duties { phases, passes, update: plan.update, sample: plan.sample }
+        let duties = (0..sharding.workers).map(|worker| {
+            let graph = sharding.plan(worker);
+            flop += graph.flop();
+            let (phases, passes) = graph.passes.into_iter().unzip();
+            Duties { phases, passes, update: graph.update, sample: graph.sample }
         });
         let workers = workers.into_iter().zip(duties).collect();
-        Self { lesson, division, workers, square, steps: 0, seconds: Split::default(), flop }
+        Self { config, sharding, workers, square, steps: 0, seconds: Split::default(), flop }
     }
 
     /// Parcels that bring a worker its row of weights.
-    fn weights(&mut self, worker: usize, for_gradient: bool) -> Vec<Parcel<W::Mail>> {
-        let parcel = |(shard, mail): (usize, &mut W::Mail)| {
-            let at = self.division.shard(shard).start;
-            Parcel { mail: take(mail), to: Some((WEIGHTS, at)), from: for_gradient.then_some((GRADIENTS, at)) }
+    fn weights(&mut self, worker: usize, for_gradient: bool) -> Vec<Transfer<W::Mail>> {
+        let transfer = |(shard, mail): (usize, &mut W::Mail)| {
+            let at = self.sharding.shard(shard).start;
+            Transfer { mail: take(mail), to: Some((WEIGHTS, at)), from: for_gradient.then_some((GRADIENTS, at)) }
         };
-        self.square[worker].iter_mut().enumerate().map(parcel).collect()
+        self.square[worker].iter_mut().enumerate().map(transfer).collect()
     }
 
     async fn step(&mut self, host: &impl Host) -> Result<f64, Fault> {
-        let (division, started) = (self.division, host.now());
+        let (sharding, started) = (self.sharding, host.now());
         let row = |worker: usize| {
-            let mine = division.sequences(worker);
-            let losses = Mail::of(&vec![0.0; mine.len() * CONTEXT]);
-            let input = Mail::of(&self.lesson.input(self.steps + 1, mine, division.together(), 0));
-            let mut parcels = self.weights(worker, true);
-            parcels.push(Parcel { mail: input, to: Some((INPUT, 0)), from: None });
-            parcels.push(Parcel { mail: losses, to: None, from: Some((LOSSES, 0)) });
-            parcels
+            let mine = sharding.sequences(worker);
+            let losses = TransferBuffer::of(&vec![0.0; mine.len() * CONTEXT]);
+            let input = TransferBuffer::of(&self.config.input(self.steps + 1, mine, sharding.together(), 0));
+            let mut transfers = self.weights(worker, true);
+            transfers.push(Transfer { mail: input, to: Some((INPUT, 0)), from: None });
+            transfers.push(Transfer { mail: losses, to: None, from: Some((LOSSES, 0)) });
+            transfers
         };
-        let mut rows: Vec<Vec<Parcel<W::Mail>>> = (0..division.workers).map(row).collect();
+        let mut rows: Vec<Vec<Transfer<W::Mail>>> = (0..sharding.workers).map(row).collect();
         let working = self.workers.iter_mut().zip(&mut rows);
         let passes =
             try_join_all(working.map(|((worker, duties), row)| worker.work(row, &duties.passes, host))).await?;
         let losses: Vec<f32> =
-            rows.iter().filter_map(|row| row.last()).flat_map(|parcel| parcel.mail.numbers()).collect();
+            rows.iter().filter_map(|row| row.last()).flat_map(|transfer| transfer.mail.numbers()).collect();
 
         let column = |shard: usize| {
-            let parcel = |(worker, row): (usize, &mut Vec<Parcel<W::Mail>>)| Parcel {
+            let transfer = |(worker, row): (usize, &mut Vec<Transfer<W::Mail>>)| Transfer {
                 mail: take(&mut row[shard].mail),
-                to: Some((GRADIENTS, division.shard(worker).start)),
-                from: Some((WEIGHTS, division.shard(shard).start)),
+                to: Some((GRADIENTS, sharding.shard(worker).start)),
+                from: Some((WEIGHTS, sharding.shard(shard).start)),
             };
-            rows.iter_mut().enumerate().map(parcel).collect()
+            rows.iter_mut().enumerate().map(transfer).collect()
         };
-        let mut columns: Vec<Vec<Parcel<W::Mail>>> = (0..division.workers).map(column).collect();
+        let mut columns: Vec<Vec<Transfer<W::Mail>>> = (0..sharding.workers).map(column).collect();
         let working = self.workers.iter_mut().zip(&mut columns);
         let updates =
             working.map(|((worker, duties), column)| worker.work(column, std::slice::from_ref(&duties.update), host));
         let updates = try_join_all(updates).await?;
         for (shard, column) in columns.into_iter().enumerate() {
-            self.square.iter_mut().zip(column).for_each(|(row, parcel)| row[shard] = parcel.mail);
+            self.square.iter_mut().zip(column).for_each(|(row, transfer)| row[shard] = transfer.mail);
         }
 
         // The slowest worker sets the pace, and the rest of the time is the exchange.
@@ -144,18 +144,18 @@ impl<W: Worker> Crew<W> {
     }
 }
 
-impl<W: Worker> Trainer for Crew<W> {
+impl<W: Worker> Trainer for DataParallel<W> {
     async fn advance(&mut self, _: usize, host: &impl Host) -> Result<Vec<f64>, Fault> {
         Ok(vec![self.step(&ToTheEnd(host)).await?])
     }
 
     async fn sample(&mut self, temperature: f32, host: &impl Host) -> Result<Vec<String>, Fault> {
-        let (mut parcels, input) = (self.weights(0, false), Some((INPUT, 0)));
-        parcels.push(Parcel { mail: Mail::of(&self.lesson.prompt(temperature)), to: input, from: input });
+        let (mut transfers, input) = (self.weights(0, false), Some((INPUT, 0)));
+        transfers.push(Transfer { mail: TransferBuffer::of(&self.config.prompt(temperature)), to: input, from: input });
         let (worker, duties) = &mut self.workers[0];
-        worker.work(&mut parcels, std::slice::from_ref(&duties.sample), &ToTheEnd(host)).await?;
-        self.square[0] = parcels.into_iter().map(|parcel| parcel.mail).collect();
-        Ok(self.lesson.written(&self.square[0].pop().unwrap_or_default().numbers()))
+        worker.work(&mut transfers, std::slice::from_ref(&duties.sample), &ToTheEnd(host)).await?;
+        self.square[0] = transfers.into_iter().map(|transfer| transfer.mail).collect();
+        Ok(self.config.written(&self.square[0].pop().unwrap_or_default().numbers()))
     }
 
     fn split(&self) -> Split {

@@ -44,7 +44,7 @@ pub struct Work {
 }
 
 /// Arrays, and operations on them.
-pub struct Plan {
+pub struct OpGraph {
     /// The length of each array.
     pub lens: Vec<usize>,
     /// Every operation. The other fields are ranges of these.
@@ -57,8 +57,8 @@ pub struct Plan {
     pub sample: Range<usize>,
 }
 
-impl Plan {
-    /// The plan for one replica of `model`.
+impl OpGraph {
+    /// The graph for one replica of `model`.
     pub fn new(model: Model, work: &Work) -> Self {
         let &Work { batch, sequences, parts, addends, .. } = work;
         let (rows, shard) = (sequences * CONTEXT, work.shard.len());

@@ -15,7 +15,7 @@ const WARM_UP: f32 = 10.0;
 
 /// The reader's choices.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Recipe {
+pub struct Hyperparameters {
     /// The model's size.
     pub size: Size,
     /// Tokens in a step: one of [`BATCHES`].
@@ -30,14 +30,14 @@ pub struct Recipe {
 
 /// A recipe and a text, which between them fix every number of a run.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Lesson {
+pub struct TrainingConfig {
     /// The reader's choices.
-    pub recipe: Recipe,
+    pub recipe: Hyperparameters,
     /// The text.
     pub corpus: Arc<Corpus>,
 }
 
-impl Lesson {
+impl TrainingConfig {
     /// The model that is trained.
     pub fn model(&self) -> Model {
         Model::new(self.recipe.size, self.corpus.symbols())
@@ -81,7 +81,7 @@ impl Lesson {
         input
     }
 
-    /// The passages that a device has written over its [`Lesson::prompt`].
+    /// The passages that a device has written over its [`TrainingConfig::prompt`].
     pub fn written(&self, input: &[f32]) -> Vec<String> {
         let tokens = |sample: usize| input[HEADER + SAMPLES + sample..].iter().step_by(SAMPLES).take(CONTEXT);
         (0..SAMPLES).map(|sample| tokens(sample).map(|&token| self.corpus.symbol(token as usize)).collect()).collect()
