@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 /// The opening chapters of Lewis Carroll's *Alice's Adventures in Wonderland*.
 pub const ALICE: &str = include_str!("../text/alice.txt");
+/// The number of distinct characters in [`ALICE`], so that a model can be sized without loading the text.
+pub const ALICE_SYMBOLS: usize = 67;
 /// The shortest text.
 pub const LEAST_CHARACTERS: usize = 200;
 /// The longest text.
@@ -81,6 +83,11 @@ impl Corpus {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn alice_symbols_matches_the_text() {
+        assert_eq!(Corpus::new(ALICE).unwrap().symbols(), ALICE_SYMBOLS);
+    }
 
     #[test]
     fn any_script_comes_back_as_it_was() {

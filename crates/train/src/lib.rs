@@ -19,7 +19,7 @@ mod tape;
 mod trainer;
 
 pub use config::{BATCHES, Hyperparameters, TrainingConfig};
-pub use corpus::{ALICE, BadText, Corpus, LEAST_CHARACTERS, MOST_CHARACTERS, MOST_SYMBOLS};
+pub use corpus::{ALICE, ALICE_SYMBOLS, BadText, Corpus, LEAST_CHARACTERS, MOST_CHARACTERS, MOST_SYMBOLS};
 pub use graph::{OpGraph, Phase, SAMPLES, Work};
 pub use model::{CONTEXT, Model, Size};
 #[cfg(feature = "lead")]
