@@ -7,7 +7,7 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use kernels::cpu::{self, Scratch};
-use kernels::gpu::{self, Gpu, GpuRig, Loaded};
+use kernels::gpu::{self, Gpu, GpuProbeRunner, Loaded};
 use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES, score};
 use kernels::measure::sweep::predict;
 use kernels::measure::{Case, Precision, Resident, Timing, measure};
@@ -74,7 +74,7 @@ async fn time_rung(
 }
 
 /// Prints one operation's ladder at each size, and says whether every kernel was right.
-async fn climb(op: Op, sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
+async fn bench_kernels(op: Op, sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
     let host = NativeHost::default();
     let rungs =
         cpu::Kernel::all(op).iter().copied().map(Rung::Cpu).chain(gpu::Kernel::all(op).into_iter().map(Rung::Gpu));
@@ -117,9 +117,9 @@ async fn climb(op: Op, sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
 }
 
 /// Prints the GPU's roof and the figure's own shaders, f16 among them, and says whether all were right.
-async fn teach(sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
+async fn bench_roofline_and_shaders(sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
     let host = NativeHost::default();
-    let roof = survey(&mut GpuRig::new(gpu, MOST_BLOCKS)?, MOST_BLOCKS, &|_| (), &host).await?;
+    let roof = survey(&mut GpuProbeRunner::new(gpu, MOST_BLOCKS)?, MOST_BLOCKS, &|_| (), &host).await?;
     let [peak, bandwidth, copy] = [roof.peak(), roof.bandwidth(), roof.copy].map(|rate| rate / 1e9);
     println!(
         "\nThe roof: {peak:.1} GFLOP/s and {bandwidth:.1} GB/s. Copies reach {copy:.1} GB/s, and a launch takes {:.0} µs.",
@@ -174,7 +174,8 @@ async fn run() -> Result<bool, Box<dyn Error>> {
     let mut all_right = true;
     for op in Op::ALL.into_iter().filter(|op| ops.is_empty() || ops.contains(op)) {
         let sizes = if sizes.is_empty() { &DEFAULT_SIZES } else { &sizes[..] };
-        all_right &= climb(op, sizes, &gpu).await? & (op != Op::Matmul || teach(sizes, &gpu).await?);
+        all_right &= bench_kernels(op, sizes, &gpu).await?
+            & (op != Op::Matmul || bench_roofline_and_shaders(sizes, &gpu).await?);
     }
     Ok(all_right)
 }

@@ -84,7 +84,7 @@ impl Score {
 }
 
 /// Checks every row of one run, and gives its error.
-async fn examine(
+async fn run_and_check(
     case: &mut Case,
     resident: &mut impl Resident,
     precision: Precision,
@@ -96,13 +96,13 @@ async fn examine(
 }
 
 /// The seconds of the quicker of two warm, checked runs. It is never shown: it only says what size to try next.
-pub async fn glance(
+pub async fn time_roughly(
     case: &mut Case,
     resident: &mut impl Resident,
     precision: Precision,
     host: &impl Host,
 ) -> Result<f64, Fault> {
-    examine(case, resident, precision, host).await?;
+    run_and_check(case, resident, precision, host).await?;
     quicker_of_two(resident, host).await
 }
 
@@ -113,7 +113,7 @@ pub async fn score(
     precision: Precision,
     host: &impl Host,
 ) -> Result<Score, Fault> {
-    examine(case, resident, precision, host).await?;
+    run_and_check(case, resident, precision, host).await?;
     let timing = time(host, async |repeats| resident.run(repeats, host).await).await?;
     resident.read(&mut case.output, host).await?;
     let error = case.check_every_row(precision, host).await?;
@@ -122,25 +122,46 @@ pub async fn score(
 
 /// The largest of [`SIZES`], up to `goal`, at which a run should take at most `limit` seconds.
 ///
-/// It starts from the smallest and works up with `glance`, and tries no size that the last says is too slow.
-pub async fn approach(
+/// It starts from the smallest and works up with `time_at`, and tries no size that the last says is too slow.
+pub async fn largest_size_within(
     goal: usize,
     limit: f64,
-    mut glance: impl AsyncFnMut(usize) -> Result<f64, Fault>,
+    mut time_at: impl AsyncFnMut(usize) -> Result<f64, Fault>,
 ) -> Result<usize, Fault> {
     let mut size = SIZES[0];
     loop {
-        let last = (size, glance(size).await?);
+        let last = (size, time_at(size).await?);
         let within =
             |limit: f64| SIZES.into_iter().rfind(|&next| next <= goal && predict(Op::Matmul, last, next) <= limit);
-        let reach = within(limit).unwrap_or(size).max(size);
+        let largest = within(limit).unwrap_or(size).max(size);
         // A short run is mostly waiting, and says little of a size far above it.
-        let next = SIZES.into_iter().rfind(|&next| next <= reach.min(4 * size)).unwrap_or(size);
+        let next = SIZES.into_iter().rfind(|&next| next <= largest.min(4 * size)).unwrap_or(size);
         if next == goal || next == size || last.1 > limit / 16.0 {
             return Ok(next);
         }
         size = within(limit / 4.0).unwrap_or(next).min(next).max(SIZES[SIZES.partition_point(|&known| known <= size)]);
     }
+}
+
+/// The former name of [`time_roughly`].
+#[deprecated(note = "renamed to `time_roughly`")]
+pub async fn glance(
+    case: &mut Case,
+    resident: &mut impl Resident,
+    precision: Precision,
+    host: &impl Host,
+) -> Result<f64, Fault> {
+    time_roughly(case, resident, precision, host).await
+}
+
+/// The former name of [`largest_size_within`].
+#[deprecated(note = "renamed to `largest_size_within`")]
+pub async fn approach(
+    goal: usize,
+    limit: f64,
+    time_at: impl AsyncFnMut(usize) -> Result<f64, Fault>,
+) -> Result<usize, Fault> {
+    largest_size_within(goal, limit, time_at).await
 }
 
 #[cfg(test)]
@@ -150,12 +171,12 @@ mod tests {
     /// The size that is reached on a device of this rate and delay, and its longest run on the way.
     fn reached(goal: usize, rate: f64, delay: f64) -> (usize, f64) {
         let mut longest = 0.0_f64;
-        let glance = async |size: usize| {
+        let time_at = async |size: usize| {
             let seconds = delay + Op::Matmul.problem(size).flop() / rate;
             longest = longest.max(seconds);
             Ok(seconds)
         };
-        (pollster::block_on(approach(goal, 0.6, glance)).unwrap(), longest)
+        (pollster::block_on(largest_size_within(goal, 0.6, time_at)).unwrap(), longest)
     }
 
     #[test]

@@ -20,18 +20,18 @@ pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
     let d = head.d;
     let scale = 1.0 / (d as f32).sqrt();
     let seen = head.keys(head.q.len() / d - 1);
-    let room = scratch.take((2 * d + KEYS) * COLS + seen.next_multiple_of(ROWS) * d);
+    let memory = scratch.take((2 * d + KEYS) * COLS + seen.next_multiple_of(ROWS) * d);
     // Each of these three is a panel, with a column for each query.
-    let (queries, rest) = room.split_at_mut(d * COLS);
-    let (mixed, rest) = rest.split_at_mut(d * COLS);
+    let (queries, rest) = memory.split_at_mut(d * COLS);
+    let (outputs, rest) = rest.split_at_mut(d * COLS);
     let (scores, packed_k) = rest.split_at_mut(KEYS * COLS);
     pack::<ROWS>(head.k, Layout::row_major(d).transposed(), d, seen, packed_k);
 
     for (first, count) in blocks(head.q.len() / d, COLS) {
         pack::<COLS>(head.q, Layout::row_major(d).starting_at(first, 0).transposed(), d, count, queries);
         queries.iter_mut().for_each(|x| *x *= scale);
-        mixed.fill(0.0);
-        let mut running = Running { highest: [splat(f32::MIN); VECTORS], total: [splat(0.0); VECTORS] };
+        outputs.fill(0.0);
+        let mut softmax = OnlineSoftmax { highest: [splat(f32::MIN); VECTORS], total: [splat(0.0); VECTORS] };
 
         for (key, keys) in blocks(head.keys(first + count - 1), KEYS) {
             let scores = &mut scores[..keys * COLS];
@@ -39,15 +39,15 @@ pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
             if let Some(offset) = head.causal_from {
                 mask(scores, key, offset + first);
             }
-            let fade = running.soften(scores);
-            product(mixed, Some(fade), &head.v[key * d..], (ROWS, d), scores);
+            let rescale = softmax.update(scores);
+            product(outputs, Some(rescale), &head.v[key * d..], (ROWS, d), scores);
         }
 
         let mut totals = [0.0; COLS];
-        store_row(&mut totals, running.total);
+        store_row(&mut totals, softmax.total);
         for (query, row) in out[first * d..].chunks_mut(d).take(count).enumerate() {
-            let share = 1.0 / totals[query];
-            row.iter_mut().zip(mixed.chunks_exact(COLS)).for_each(|(x, sums)| *x = sums[query] * share);
+            let normaliser = 1.0 / totals[query];
+            row.iter_mut().zip(outputs.chunks_exact(COLS)).for_each(|(x, sums)| *x = sums[query] * normaliser);
         }
     }
 }
@@ -60,47 +60,47 @@ fn mask(scores: &mut [f32], first_key: usize, first_query: usize) {
 }
 
 /// The softmax so far.
-struct Running {
+struct OnlineSoftmax {
     highest: PerQuery,
     total: PerQuery,
 }
 
-impl Running {
+impl OnlineSoftmax {
     /// Turns a block of scores into weights. Returns the factor by which earlier weights shrink,
     /// now that the maximum may have risen.
     #[inline(never)]
-    fn soften(&mut self, scores: &mut [f32]) -> PerQuery {
+    fn update(&mut self, scores: &mut [f32]) -> PerQuery {
         let highest = scores.chunks_exact(COLS).fold(self.highest, |so_far, row| zip(so_far, load_row(row), max));
-        let fade = zip(self.highest, highest, |old, new| exp(sub(old, new)));
+        let rescale = zip(self.highest, highest, |old, new| exp(sub(old, new)));
         let mut total = [splat(0.0); VECTORS];
         for row in scores.chunks_exact_mut(COLS) {
             let weights = zip(load_row(row), highest, |score, highest| exp(sub(score, highest)));
             total = zip(total, weights, add);
             store_row(row, weights);
         }
-        *self = Self { highest, total: zip(zip(self.total, fade, mul), total, add) };
-        fade
+        *self = Self { highest, total: zip(zip(self.total, rescale, mul), total, add) };
+        rescale
     }
 }
 
 /// `to` = `to` x `keep` + `a` x `panel`, where `to` is a panel too. With no `keep`, it is replaced.
 /// `steps` lead from one tile of `a` to the next, and along its depth. A tile's rows lie side by side.
 #[inline(never)]
-fn product(to: &mut [f32], keep: Option<PerQuery>, a: &[f32], steps: (usize, usize), panel: &[f32]) {
+fn product(to: &mut [f32], rescale: Option<PerQuery>, a: &[f32], steps: (usize, usize), panel: &[f32]) {
     let tiles = to.len() / COLS / ROWS;
     let (whole, rest) = to.split_at_mut(tiles * ROWS * COLS);
     for (index, to) in whole.chunks_exact_mut(ROWS * COLS).enumerate() {
-        tile::<ROWS>(to, keep, &a[index * steps.0..], steps.1, panel);
+        tile::<ROWS>(to, rescale, &a[index * steps.0..], steps.1, panel);
     }
     for (index, to) in rest.chunks_exact_mut(COLS).enumerate() {
-        tile::<1>(to, keep, &a[tiles * steps.0 + index..], steps.1, panel);
+        tile::<1>(to, rescale, &a[tiles * steps.0 + index..], steps.1, panel);
     }
 }
 
 #[inline(always)]
-fn tile<const R: usize>(to: &mut [f32], keep: Option<PerQuery>, a: &[f32], depth_step: usize, panel: &[f32]) {
-    let start = match keep {
-        Some(keep) => core::array::from_fn(|r| zip(load_row(&to[r * COLS..]), keep, mul)),
+fn tile<const R: usize>(to: &mut [f32], rescale: Option<PerQuery>, a: &[f32], depth_step: usize, panel: &[f32]) {
+    let start = match rescale {
+        Some(rescale) => core::array::from_fn(|r| zip(load_row(&to[r * COLS..]), rescale, mul)),
         None => [[splat(0.0); VECTORS]; R],
     };
     for (r, sums) in multiply_add::<R>(start, a, depth_step, panel).into_iter().enumerate() {

@@ -2,7 +2,6 @@
 
 mod blocked_attention;
 mod blocked_matmul;
-mod job;
 mod microkernel;
 mod naive_attention;
 mod naive_matmul;
@@ -13,12 +12,17 @@ mod probes;
 pub mod simd;
 mod split;
 mod split_matmul;
+mod task;
 
-pub use job::Job;
 pub use simd::INSTRUCTIONS;
 pub use split::{Block, Share, split, split_probe, useful_workers};
+pub use task::Task;
 
 use crate::{Attention, Matmul, Op};
+
+/// The former name of [`Task`].
+#[deprecated(note = "renamed to `Task`")]
+pub type Job = Task;
 
 /// A rung of the CPU ladder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,7 +15,7 @@ pub fn run(probe: Probe, block: &[f32], out: &mut [f32]) {
         Probe::Arithmetic => {
             let one = splat(std::hint::black_box(1.0));
             for (from, to) in first.chunks_exact(CHAINS * LANES).zip(out.chunks_exact_mut(CHAINS * LANES)) {
-                count_up(from, one, to);
+                multiply_add_chains(from, one, to);
             }
         }
         Probe::Add => {
@@ -33,7 +33,7 @@ fn weigh(weight: Lanes, x: Lanes, sum: Lanes) -> Lanes {
 }
 
 #[inline(never)]
-fn count_up(from: &[f32], one: Lanes, to: &mut [f32]) {
+fn multiply_add_chains(from: &[f32], one: Lanes, to: &mut [f32]) {
     let mut sums: [Lanes; CHAINS] = core::array::from_fn(|chain| load(&from[chain * LANES..]));
     for _ in 0..ROUNDS {
         sums = sums.map(|sum| mul_add(sum, one, one));

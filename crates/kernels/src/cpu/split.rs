@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Job;
+use super::Task;
 use super::split_matmul::split_matmul;
 use crate::probe::{BLOCK, Probe};
 use crate::{Attention, Problem};
@@ -47,7 +47,7 @@ impl Block {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Share {
     /// What the worker computes.
-    pub job: Job,
+    pub job: Task,
     /// What it needs of each input.
     pub inputs: Vec<Block>,
     /// What it gives of the output.
@@ -72,7 +72,7 @@ pub fn split_probe(probe: Probe, blocks: usize, workers: usize) -> Vec<Share> {
     let share = |worker: usize| {
         let (mine, len) = (part_of(blocks, worker, workers), probe.output_len());
         Share {
-            job: Job::Probe { probe, blocks: mine.len() },
+            job: Task::Probe { probe, blocks: mine.len() },
             inputs: vec![Block::new(mine.clone(), 0..BLOCK, BLOCK)],
             output: Block::new(mine, 0..len, len),
         }
@@ -101,7 +101,7 @@ fn split_attention(shape: &Attention, workers: usize) -> Vec<Share> {
             let queries = Block::new(heads.clone(), rows.start * d..rows.end * d, n * d);
             let seen = Block::new(heads.clone(), 0..keys * d, n * d);
             Share {
-                job: Job::Attention { heads: heads.len(), rows: rows.len(), keys, d, causal },
+                job: Task::Attention { heads: heads.len(), rows: rows.len(), keys, d, causal },
                 inputs: vec![queries, seen, seen],
                 output: queries,
             }
@@ -136,7 +136,7 @@ mod tests {
     fn masked_bands_get_equal_work() {
         let one_head = Problem::Attention(Attention { heads: 1, n: 1000, d: 8, causal: true });
         for share in split(&one_head, 4) {
-            let Job::Attention { rows, keys, .. } = share.job else { panic!("not attention") };
+            let Task::Attention { rows, keys, .. } = share.job else { panic!("not attention") };
             let scores = rows * (2 * keys - rows + 1) / 2;
             assert!(scores.abs_diff(125_125) < 1000, "{scores}");
         }

@@ -3,7 +3,7 @@
 //! them. No worker waits for another.
 
 use super::split::part_of;
-use super::{Block, Job, Share};
+use super::{Block, Share, Task};
 use crate::Matmul;
 
 pub fn split_matmul(&Matmul { m, k, n, .. }: &Matmul, workers: usize) -> Vec<Share> {
@@ -14,7 +14,7 @@ pub fn split_matmul(&Matmul { m, k, n, .. }: &Matmul, workers: usize) -> Vec<Sha
         let strip_of_a = Block::new(rows.clone(), 0..k, k);
         let strip_of_b = Block::new(0..k, cols.clone(), n);
         Share {
-            job: Job::Matmul { m: rows.len(), k, n: cols.len() },
+            job: Task::Matmul { m: rows.len(), k, n: cols.len() },
             inputs: vec![strip_of_a, strip_of_b],
             output: Block::new(rows, cols, n),
         }

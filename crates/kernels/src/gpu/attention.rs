@@ -48,7 +48,7 @@ impl Gpu {
         shape: &Attention,
         buffers: [&Buffer; 4],
     ) -> Result<Program, Fault> {
-        self.admit(&Problem::Attention(*shape), &buffers)?;
+        self.validate(&Problem::Attention(*shape), &buffers)?;
         let mut program = Program::new(kernel.name());
         match kernel {
             AttentionKernel::ThreePass => {
@@ -88,13 +88,13 @@ impl Gpu {
         let software = matmul == MatmulKernel::Registers16;
         // Rows of scores are padded to whole vec4s.
         let width = n.next_multiple_of(4);
-        let room = ((if software { 2 } else { 4 }) * heads * n * d).clamp(64 * width, MAX_SCORES);
-        let most_rows = if n * width <= room { n } else { room / width / 64 * 64 };
-        let most_heads = (room / (most_rows * width)).min(heads);
-        let scores = self.buffer(most_heads * most_rows * width)?;
-        for head in (0..heads).step_by(most_heads) {
-            for row in (0..n).step_by(most_rows) {
-                let (count, rows) = (most_heads.min(heads - head), most_rows.min(n - row));
+        let capacity = ((if software { 2 } else { 4 }) * heads * n * d).clamp(64 * width, MAX_SCORES);
+        let max_rows = if n * width <= capacity { n } else { capacity / width / 64 * 64 };
+        let max_heads = (capacity / (max_rows * width)).min(heads);
+        let scores = self.buffer(max_heads * max_rows * width)?;
+        for head in (0..heads).step_by(max_heads) {
+            for row in (0..n).step_by(max_rows) {
+                let (count, rows) = (max_heads.min(heads - head), max_rows.min(n - row));
                 let keys = shape.keys_before(row + rows);
                 let tokens = Layout::row_major(d).starting_at(head * n, 0);
                 let padded = Layout::row_major(keys.next_multiple_of(4));

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use futures::channel::oneshot;
 use futures::future::{Either, select};
 
+use super::autotune::AutotuneResults;
 use super::shader::Shader;
-use super::trial::Trials;
 use crate::{Fault, Host, MAX_LEN};
 
 /// A connection to one GPU. It does one thing at a time: await each call before the next.
@@ -19,7 +19,7 @@ pub struct Gpu {
     pub(super) pipelines: RefCell<Vec<(Shader, wgpu::ComputePipeline)>>,
     /// For each kernel, the work that it was last seen to do in the time of one submit.
     pub(super) budgets: RefCell<BTreeMap<&'static str, f64>>,
-    pub(super) trials: RefCell<Trials>,
+    pub(super) autotune_results: RefCell<AutotuneResults>,
     fence: wgpu::Buffer,
     health: Health,
     max_len: usize,
@@ -62,7 +62,7 @@ impl Gpu {
             queue,
             pipelines: RefCell::default(),
             budgets: RefCell::default(),
-            trials: RefCell::default(),
+            autotune_results: RefCell::default(),
             health,
             max_len: (max_bytes / 16 * 4) as usize,
         })

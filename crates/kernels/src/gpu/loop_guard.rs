@@ -1,9 +1,9 @@
 //! Rewrites WGSL so that every loop ends. A GPU cannot be interrupted, and an endless loop can freeze the whole screen.
 
 /// A loop that turns more often than this, on the smallest product, is taken to be endless.
-pub const MOST_TURNS: usize = 8192;
+pub const MAX_LOOP_ITERATIONS: usize = 8192;
 
-/// `source` with a count in each loop. One that passes [`MOST_TURNS`] breaks, and leaves its line at binding 6.
+/// `source` with a count in each loop. One that passes [`MAX_LOOP_ITERATIONS`] breaks, and leaves its line at binding 6.
 pub fn guarded(source: &str) -> String {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     let (mut out, mut rest, mut line, mut comments, mut opening) = (String::new(), source, 1, 0, None);
@@ -21,9 +21,11 @@ pub fn guarded(source: &str) -> String {
             "*/" if comments > 0 => comments -= 1,
             "for" | "while" | "loop" if comments == 0 => {
                 // Each has a count of its own, which is the same in every thread wherever the loop is, as a barrier needs.
-                let count = format!("guarded_turns_{}", rest.len());
+                let count = format!("guarded_count_{}", rest.len());
                 out += &format!("var {count} = 0u; ");
-                opening = Some(format!(" {count}++; if {count} > {MOST_TURNS}u {{ guarded_line = {line}u; break; }}"));
+                opening = Some(format!(
+                    " {count}++; if {count} > {MAX_LOOP_ITERATIONS}u {{ guarded_line = {line}u; break; }}"
+                ));
             }
             "{" if comments == 0 => after = opening.take().unwrap_or_default(),
             _ => (),
@@ -42,8 +44,8 @@ mod tests {
     fn only_real_loops_are_counted() {
         let source = "// for\n/* while /* loop */ { */ let format = 1;\nwhile x /* { */ { é(); }";
         let guarded = guarded(source);
-        assert_eq!(guarded.matches("var guarded_turns").count(), 1);
+        assert_eq!(guarded.matches("var guarded_count").count(), 1);
         assert!(guarded.starts_with(&source[..source.rfind("while").unwrap()]));
-        assert!(guarded.contains("/* { */ { guarded_turns_") && guarded.contains("guarded_line = 3u; break; } é(); }"));
+        assert!(guarded.contains("/* { */ { guarded_count_") && guarded.contains("guarded_line = 3u; break; } é(); }"));
     }
 }

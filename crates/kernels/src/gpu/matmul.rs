@@ -84,14 +84,14 @@ impl MatmulKernel {
 impl Gpu {
     /// Prepares C = A x B on resident buffers. `c` must be neither `a` nor `b`.
     pub fn matmul(&self, kernel: MatmulKernel, shape: &Matmul, [a, b, c]: [&Buffer; 3]) -> Result<Program, Fault> {
-        self.admit(&Problem::Matmul(*shape), &[a, b, c])?;
+        self.validate(&Problem::Matmul(*shape), &[a, b, c])?;
         let mut program = Program::new(kernel.name());
         self.push_matmul(&mut program, kernel, &Batched::one(*shape), [a, b, c]);
         Ok(program)
     }
 
     /// Refuses a problem that is past a limit, or that reaches past the end of a buffer.
-    pub(super) fn admit(&self, problem: &Problem, buffers: &[&Buffer]) -> Result<(), Fault> {
+    pub(super) fn validate(&self, problem: &Problem, buffers: &[&Buffer]) -> Result<(), Fault> {
         problem.validate(self.max_len())?;
         match problem.arrays().into_iter().zip(buffers).find(|&((_, len), buffer)| len > buffer.len as u64) {
             Some(((name, len), buffer)) => {

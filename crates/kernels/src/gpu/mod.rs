@@ -5,29 +5,41 @@
 //! or handed to [`Gpu::run`]; [`Gpu::download`] brings a result back. [`Loaded`] does all three.
 
 mod attention;
+mod autotune;
 mod buffer;
 mod device;
 mod loaded;
 mod loop_guard;
 mod matmul;
+mod probe_runner;
 mod program;
-mod rig;
 mod shader;
 mod standalone;
-mod trial;
 
 pub use attention::AttentionKernel;
 pub use buffer::Buffer;
 pub use device::Gpu;
 pub use loaded::Loaded;
-pub use loop_guard::MOST_TURNS;
+pub use loop_guard::MAX_LOOP_ITERATIONS;
 pub use matmul::MatmulKernel;
+pub use probe_runner::GpuProbeRunner;
 pub use program::Program;
-pub use rig::GpuRig;
 pub use shader::all_shaders;
-pub use standalone::{Squared, Standalone};
+pub use standalone::{LoadedStandalone, Standalone};
 
 use crate::Op;
+
+/// The former name of [`GpuProbeRunner`].
+#[deprecated(note = "renamed to `GpuProbeRunner`")]
+pub type GpuRig<'a> = GpuProbeRunner<'a>;
+
+/// The former name of [`LoadedStandalone`].
+#[deprecated(note = "renamed to `LoadedStandalone`")]
+pub type Squared<'a> = LoadedStandalone<'a>;
+
+/// The former name of [`MAX_LOOP_ITERATIONS`].
+#[deprecated(note = "renamed to `MAX_LOOP_ITERATIONS`")]
+pub const MOST_TURNS: usize = MAX_LOOP_ITERATIONS;
 
 /// A GPU kernel for either operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

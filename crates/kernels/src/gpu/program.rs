@@ -130,16 +130,16 @@ impl Gpu {
     /// Runs `program` `repeats` times and waits for it. Short runs share one pass, and a long run
     /// is cut into submits of about 100 ms, going by the speed that the kernel has shown.
     pub async fn run(&self, program: &Program, repeats: u32, host: &impl Host) -> Result<(), Fault> {
-        self.all_but_the_last_batch(program, repeats, host).await?.wait(host).await
+        self.run_until_last_batch(program, repeats, host).await?.wait(host).await
     }
 
     /// Runs `program` once, and does not wait for its last submit. A download that follows does.
     pub async fn submit(&self, program: &Program, host: &impl Host) -> Result<(), Fault> {
-        self.all_but_the_last_batch(program, 1, host).await?.submit();
+        self.run_until_last_batch(program, 1, host).await?.submit();
         Ok(())
     }
 
-    async fn all_but_the_last_batch(
+    async fn run_until_last_batch(
         &self,
         program: &Program,
         repeats: u32,

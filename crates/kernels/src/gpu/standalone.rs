@@ -19,7 +19,7 @@ use crate::{Diagnostic, Fault, Host, Op, Problem};
 const REPORT_TILE: &str = "
 @group(0) @binding(9) var<storage, read_write> reported_tile: u32;
 @compute @workgroup_size(1) fn report_tile() { reported_tile = u32(TILE); }";
-const MOST_TILE: u32 = 4096;
+const MAX_TILE: u32 = 4096;
 
 /// A text that has compiled.
 pub struct Standalone<'a> {
@@ -32,14 +32,14 @@ pub struct Standalone<'a> {
 }
 
 /// A compiler's message on one line, without Firefox's picture of the source or Chromium's lists of overloads and calls.
-fn plain(message: &str) -> String {
+fn one_line(message: &str) -> String {
     let lines = message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.contains(['┌', '│', '·']));
     let lines = lines.take_while(|line| !line.starts_with("- While") && !line.contains(" candidate "));
     lines.collect::<Vec<_>>().join(" ").trim_start_matches("Shader '' parsing error: ").into()
 }
 
-fn refusal(message: impl ToString) -> Fault {
-    Fault::Compile(vec![Diagnostic { line: None, message: plain(&message.to_string()) }])
+fn compile_error(message: impl ToString) -> Fault {
+    Fault::Compile(vec![Diagnostic { line: None, message: one_line(&message.to_string()) }])
 }
 
 impl Gpu {
@@ -64,34 +64,42 @@ impl Gpu {
         let pipeline = self.build(source, "main", Some(&self.device.create_pipeline_layout(&groups))).await?;
 
         let report = self.build(&format!("{source}{REPORT_TILE}"), "report_tile", None).await.map_err(|_| {
-            refusal("it must declare the side of the square that one workgroup computes, as in `const TILE = 16u;`")
+            compile_error(
+                "it must declare the side of the square that one workgroup computes, as in `const TILE = 16u;`",
+            )
         })?;
         let (reported, mut bits) = (self.buffer(1)?, [0.0]);
         let bindings = self.bind(&report.get_bind_group_layout(0), [(9, &reported.raw)]);
         self.queue.submit([self.encode(&report, &bindings, 1, 1).finish()]);
         self.download(&reported, &mut bits, host).await?;
         let tile = bits[0].to_bits();
-        if !(1..=MOST_TILE).contains(&tile) {
-            return Err(refusal(format!("TILE is {tile}, and must be from 1 to {MOST_TILE}")));
+        if !(1..=MAX_TILE).contains(&tile) {
+            return Err(compile_error(format!("TILE is {tile}, and must be from 1 to {MAX_TILE}")));
         }
         Ok(Standalone { gpu: self, layout, pipeline, tile, precision: Precision::of(source) })
     }
 
     /// Runs one workgroup of `source` on a product of this `size`, with every loop cut short, and refuses it if one had to be.
-    pub async fn rehearse(&self, source: &str, size: usize, host: &impl Host) -> Result<(), Fault> {
+    pub async fn check_loops_end(&self, source: &str, size: usize, host: &impl Host) -> Result<(), Fault> {
         let kernel = match self.compile(&guarded(source), host).await {
             // The text itself will give the better message.
             Err(Fault::Compile(_)) => return Ok(()),
             other => other?,
         };
         let (case, mut bits) = (&mut Case::new(Op::Matmul.problem(size), 1, host).await?, [0.0]);
-        let mut loaded = Squared { groups_a_side: 1, ..kernel.load(case, host).await? };
+        let mut loaded = LoadedStandalone { groups_per_side: 1, ..kernel.load(case, host).await? };
         loaded.run(1, host).await?;
         self.download(&loaded.buffers[5], &mut bits, host).await?;
         match bits[0].to_bits() {
             0 => Ok(()),
             line => Err(Fault::Endless(line as usize)),
         }
+    }
+
+    /// The former name of [`Gpu::check_loops_end`].
+    #[deprecated(note = "renamed to `check_loops_end`")]
+    pub async fn rehearse(&self, source: &str, size: usize, host: &impl Host) -> Result<(), Fault> {
+        self.check_loops_end(source, size, host).await
     }
 
     async fn build(
@@ -117,10 +125,10 @@ impl Gpu {
             .filter(|message| message.message_type == wgpu::CompilationMessageType::Error)
             .map(|message| Diagnostic {
                 line: message.location.map(|place| place.line_number as usize).filter(|&line| line > 0),
-                message: plain(&message.message),
+                message: one_line(&message.message),
             })
             .collect();
-        Err(if diagnostics.is_empty() { refusal(error) } else { Fault::Compile(diagnostics) })
+        Err(if diagnostics.is_empty() { compile_error(error) } else { Fault::Compile(diagnostics) })
     }
 
     fn bind<const N: usize>(
@@ -151,17 +159,17 @@ impl Gpu {
 }
 
 /// A compiled text with the inputs of one square product.
-pub struct Squared<'a> {
+pub struct LoadedStandalone<'a> {
     kernel: &'a Standalone<'a>,
     /// Those of bindings 1 to 5, and that of the loop guard.
     buffers: [Buffer; 6],
     bindings: wgpu::BindGroup,
-    groups_a_side: u32,
+    groups_per_side: u32,
 }
 
 impl Standalone<'_> {
     /// Copies the inputs of a square product over. C starts as NaN, so that a cell that is never written fails the check.
-    pub async fn load(&self, case: &mut Case, host: &impl Host) -> Result<Squared<'_>, Fault> {
+    pub async fn load(&self, case: &mut Case, host: &impl Host) -> Result<LoadedStandalone<'_>, Fault> {
         let (gpu, len) = (self.gpu, case.output.len());
         let n = match case.problem {
             Problem::Matmul(shape) if (shape.m, shape.k) == (shape.n, shape.n) && shape.n % 2 == 0 => shape.n as u32,
@@ -191,15 +199,15 @@ impl Standalone<'_> {
         gpu.queue.write_buffer(&side, 0, &n.to_le_bytes());
         let [a, b, c, a16, b16, guard] = buffers.each_ref().map(|buffer| &buffer.raw);
         let bindings = gpu.bind(&self.layout, [(0, &side), (1, a), (2, b), (3, c), (4, a16), (5, b16), (6, guard)]);
-        Ok(Squared { kernel: self, buffers, bindings, groups_a_side: n.div_ceil(self.tile) })
+        Ok(LoadedStandalone { kernel: self, buffers, bindings, groups_per_side: n.div_ceil(self.tile) })
     }
 }
 
-impl Resident for Squared<'_> {
+impl Resident for LoadedStandalone<'_> {
     /// One run cannot be cut into submits, so the caller must work up to its size.
     async fn run(&mut self, repeats: u32, host: &impl Host) -> Result<(), Fault> {
         let (Standalone { gpu, pipeline, .. }, most) = (self.kernel, DISPATCHES_PER_SUBMIT as u32);
-        let encode = |repeats: u32| gpu.encode(pipeline, &self.bindings, self.groups_a_side, repeats);
+        let encode = |repeats: u32| gpu.encode(pipeline, &self.bindings, self.groups_per_side, repeats);
         (0..repeats / most).for_each(|_| _ = gpu.queue.submit([encode(most).finish()]));
         gpu.finish(encode(repeats % most), host).await
     }

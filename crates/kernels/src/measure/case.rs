@@ -80,9 +80,9 @@ impl Case {
             weighted_b.push(dot(row, &weights));
             host.checkpoint().await?;
         }
-        let (all, suspect) = (Vec::from_iter(0..n), precision.tolerance(k) * (n as f64).sqrt() / 4.0);
+        let (all, row_tolerance) = (Vec::from_iter(0..n), precision.tolerance(k) * (n as f64).sqrt() / 4.0);
         for (row, (of_a, of_c)) in self.inputs[0].chunks(k).zip(self.output.chunks(n)).enumerate() {
-            if (dot(of_c, &weights) - dot(of_a, &weighted_b)).abs() > suspect {
+            if (dot(of_c, &weights) - dot(of_a, &weighted_b)).abs() > row_tolerance {
                 self.compare(row, &all, n, precision)?;
             }
             host.checkpoint().await?;

@@ -5,11 +5,11 @@ use crate::{Fault, Host};
 /// A sample lasts at least this many seconds, so that one wait for the device is a small part of it.
 const SHORTEST_SAMPLE: f64 = 0.02;
 /// It also lasts at least this many ticks of the clock.
-const FEWEST_TICKS: f64 = 20.0;
+const MIN_TICKS: f64 = 20.0;
 /// Past this many seconds a run is long enough for three samples to do, in place of five.
 const LONG_RUN: f64 = 0.1;
 /// Unusable samples after which the clock is given up on.
-const MOST_DROPPED: usize = 12;
+const MAX_DROPPED: usize = 12;
 /// A clock with longer ticks than this, in seconds, cannot time anything in reasonable time.
 const LONGEST_TICK: f64 = 0.2;
 
@@ -57,7 +57,7 @@ pub async fn time(host: &impl Host, mut run: impl AsyncFnMut(u32) -> Result<(), 
     if host.tick() > LONGEST_TICK {
         return Err(Fault::Clock);
     }
-    let shortest = SHORTEST_SAMPLE.max(FEWEST_TICKS * host.tick());
+    let shortest = SHORTEST_SAMPLE.max(MIN_TICKS * host.tick());
     let (mut samples, mut repeats, mut dropped) = (Vec::new(), 1_u32, 0);
     while samples.first().is_none_or(|&first| samples.len() < samples_wanted(first)) {
         host.checkpoint().await?;
@@ -72,7 +72,7 @@ pub async fn time(host: &impl Host, mut run: impl AsyncFnMut(u32) -> Result<(), 
             continue;
         }
         dropped += usize::from(elapsed <= 0.0);
-        if dropped == MOST_DROPPED {
+        if dropped == MAX_DROPPED {
             return Err(Fault::Clock);
         }
         // Samples so far had fewer repeats, and were long only by accident, such as a cold start.

@@ -7,7 +7,11 @@ mod pattern;
 mod survey;
 
 pub use pattern::Pattern;
-pub use survey::{MOST_BLOCKS, Reading, Rig, Survey, survey};
+pub use survey::{MOST_BLOCKS, ProbeRunner, Reading, Survey, survey};
+
+/// The former name of [`ProbeRunner`].
+#[deprecated(note = "renamed to `ProbeRunner`")]
+pub use survey::ProbeRunner as Rig;
 
 /// Numbers in a row of a block.
 pub const WIDTH: usize = 1536;

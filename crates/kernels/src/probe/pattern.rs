@@ -18,9 +18,9 @@ impl Default for Pattern {
 impl Pattern {
     /// The numbers of `range` in pieces, each with its position in that range.
     pub fn pieces(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &[f32])> {
-        (range.start / PERIOD..range.end.div_ceil(PERIOD)).map(move |turn| {
-            let (from, to) = (range.start.max(turn * PERIOD), range.end.min((turn + 1) * PERIOD));
-            (from - range.start, &self.0[from - turn * PERIOD..to - turn * PERIOD])
+        (range.start / PERIOD..range.end.div_ceil(PERIOD)).map(move |cycle| {
+            let (from, to) = (range.start.max(cycle * PERIOD), range.end.min((cycle + 1) * PERIOD));
+            (from - range.start, &self.0[from - cycle * PERIOD..to - cycle * PERIOD])
         })
     }
 }

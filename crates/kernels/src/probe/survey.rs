@@ -9,10 +9,10 @@ pub const MOST_BLOCKS: usize = 320;
 /// The blocks whose copy is timed: 12.6 MB.
 const COPIED_BLOCKS: usize = 32;
 /// The probe of arithmetic grows until a run lasts this many seconds, so that it fills a large GPU.
-const FULL_RUN: f64 = 0.02;
+const MIN_ARITHMETIC_SECONDS: f64 = 0.02;
 
 /// A device that can run the probes.
-pub trait Rig {
+pub trait ProbeRunner {
     /// The fewest blocks that keep all of it busy.
     fn least_blocks(&self) -> usize;
 
@@ -70,38 +70,38 @@ impl Survey {
     }
 }
 
-/// Surveys a device in at most `most_blocks` of memory. `advance` hears what share is done.
+/// Surveys a device in at most `most_blocks` of memory. `on_progress` hears what share is done.
 pub async fn survey(
-    rig: &mut impl Rig,
+    runner: &mut impl ProbeRunner,
     most_blocks: usize,
-    advance: &dyn Fn(f64),
+    on_progress: &dyn Fn(f64),
     host: &impl Host,
 ) -> Result<Survey, Fault> {
-    let (pattern, least) = (Pattern::default(), rig.least_blocks());
+    let (pattern, least) = (Pattern::default(), runner.least_blocks());
     let [copied, most] = [COPIED_BLOCKS.min(most_blocks), most_blocks].map(|blocks| (blocks / least).max(1) * least);
 
-    rig.load(&pattern, most, host).await?;
+    runner.load(&pattern, most, host).await?;
     let mut readings = Vec::new();
     for &probe in &Probe::ALL[1..] {
-        advance(0.2 * (readings.len() + 1) as f64);
-        readings.push(measure(rig, probe, &pattern, most, host).await?);
+        on_progress(0.2 * (readings.len() + 1) as f64);
+        readings.push(measure(runner, probe, &pattern, most, host).await?);
     }
 
-    advance(0.8);
-    let copy = time_each(host, async || rig.load(&pattern, copied, host).await).await?;
-    rig.run(Probe::Add, 1, host).await?;
-    check(rig, Probe::Add, &pattern, copied, host).await?;
-    let launch = time_each(host, async || rig.launch(host).await).await?;
+    on_progress(0.8);
+    let copy = time_each(host, async || runner.load(&pattern, copied, host).await).await?;
+    runner.run(Probe::Add, 1, host).await?;
+    check(runner, Probe::Add, &pattern, copied, host).await?;
+    let launch = time_each(host, async || runner.launch(host).await).await?;
 
     // The peak comes last, when the device has woken and its clock has risen.
     let mut blocks = least;
     let arithmetic = loop {
-        rig.load(&pattern, blocks, host).await?;
-        let reading = measure(rig, Probe::Arithmetic, &pattern, blocks, host).await?;
-        if reading.seconds >= FULL_RUN || blocks == most {
+        runner.load(&pattern, blocks, host).await?;
+        let reading = measure(runner, Probe::Arithmetic, &pattern, blocks, host).await?;
+        if reading.seconds >= MIN_ARITHMETIC_SECONDS || blocks == most {
             break reading;
         }
-        blocks = (blocks * (1.5 * FULL_RUN / reading.seconds).ceil() as usize).min(most);
+        blocks = (blocks * (1.5 * MIN_ARITHMETIC_SECONDS / reading.seconds).ceil() as usize).min(most);
     };
     readings.insert(0, arithmetic);
     Ok(Survey { launch, copy: (4 * copied * BLOCK) as f64 / copy, readings })
@@ -120,22 +120,22 @@ async fn time_each(host: &impl Host, mut step: impl AsyncFnMut() -> Result<(), F
 }
 
 async fn measure(
-    rig: &mut impl Rig,
+    runner: &mut impl ProbeRunner,
     probe: Probe,
     pattern: &Pattern,
     blocks: usize,
     host: &impl Host,
 ) -> Result<Reading, Fault> {
-    rig.run(probe, 1, host).await?;
-    check(rig, probe, pattern, blocks, host).await?;
+    runner.run(probe, 1, host).await?;
+    check(runner, probe, pattern, blocks, host).await?;
     // A roof is what the device can do, so the sample that was least disturbed counts.
-    let (seconds, _) = time(host, async |repeats| rig.run(probe, repeats, host).await).await?.spread();
+    let (seconds, _) = time(host, async |repeats| runner.run(probe, repeats, host).await).await?.spread();
     Ok(Reading { flop: blocks as f64 * probe.flop(), bytes: blocks as f64 * probe.bytes(), seconds })
 }
 
 /// Compares every output of the first block and of the last.
 async fn check(
-    rig: &mut impl Rig,
+    runner: &mut impl ProbeRunner,
     probe: Probe,
     pattern: &Pattern,
     blocks: usize,
@@ -143,7 +143,7 @@ async fn check(
 ) -> Result<(), Fault> {
     for block in [0, blocks - 1] {
         let (start, mut output) = (block * probe.output_len(), vec![f32::NAN; probe.output_len()]);
-        rig.read(start, &mut output, host).await?;
+        runner.read(start, &mut output, host).await?;
         let input: Vec<f32> =
             pattern.pieces(block * BLOCK..(block + 1) * BLOCK).flat_map(|(_, piece)| piece).copied().collect();
         for (index, &got) in output.iter().enumerate() {

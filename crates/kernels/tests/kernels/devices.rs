@@ -47,18 +47,18 @@ pub fn on_workers(
     let shares = cpu::split(problem, workers);
     assert!(shares.len() <= workers);
     for share in shares {
-        let job = cpu::Job::from_words(share.job.to_words());
+        let task = cpu::Task::from_words(share.job.to_words());
         let mut memory = Vec::new();
         for (block, input) in share.inputs.iter().zip(inputs) {
             for piece in [0..block.count() / 3, block.count() / 3..block.count()] {
                 block.ranges(piece).for_each(|range| memory.extend(&input[range]));
             }
         }
-        assert_eq!(memory.len(), job.input_len());
-        memory.resize(job.memory_len(), f32::NAN);
+        assert_eq!(memory.len(), task.input_len());
+        memory.resize(task.memory_len(), f32::NAN);
         let mut scratch = Scratch::default();
-        (0..parts).for_each(|part| job.run(kernel, (part, parts), &mut memory, &mut scratch));
-        for (index, &x) in share.output.ranges(0..share.output.count()).flatten().zip(&memory[job.input_len()..]) {
+        (0..parts).for_each(|part| task.run(kernel, (part, parts), &mut memory, &mut scratch));
+        for (index, &x) in share.output.ranges(0..share.output.count()).flatten().zip(&memory[task.input_len()..]) {
             assert!(output[index].is_nan(), "two workers wrote output {index}");
             output[index] = x;
         }

@@ -85,7 +85,7 @@ fn a_buffer_that_is_too_short_or_too_long_is_refused() {
 }
 
 #[test]
-fn the_trial_picks_a_kernel_once_and_both_timings_follow() {
+fn autotuning_picks_a_kernel_once_and_both_timings_follow() {
     let (gpu, host) = (open_gpu(), NativeHost::default());
     for op in Op::ALL {
         let mut case = block_on(Case::new(op.problem(24), 5, &host)).unwrap();

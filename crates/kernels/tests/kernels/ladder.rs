@@ -71,13 +71,13 @@ fn a_text_that_cannot_run_says_why_and_leaves_the_device_working() {
 #[test]
 fn an_endless_loop_is_found_without_being_run_and_no_rung_has_one() {
     let (gpu, host) = (open_gpu(), NativeHost::default());
-    let rehearse = |source: &str| block_on(gpu.rehearse(source, 64, &host));
+    let check_loops_end = |source: &str| block_on(gpu.check_loops_end(source, 64, &host));
     for rung in &RUNGS[FIRST_GPU_RUNG..] {
-        assert_eq!(rehearse(rung.source), Ok(()));
+        assert_eq!(check_loops_end(rung.source), Ok(()));
         // The last three have barriers in this loop, which the guard must leave legal.
         let (step, source) = (if rung.source.contains("start +=") { "start += " } else { "k++" }, rung.source);
         let line = source.lines().position(|line| line.contains(step)).unwrap() + 1;
         let endless = source.replace(step, if step == "k++" { "k *= 2u" } else { "start *= " });
-        assert_eq!(rehearse(&endless), Err(Fault::Endless(line)), "{}", rung.id);
+        assert_eq!(check_loops_end(&endless), Err(Fault::Endless(line)), "{}", rung.id);
     }
 }

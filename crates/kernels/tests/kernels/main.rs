@@ -2,6 +2,7 @@
 //! finds, which may be a software one.
 
 mod attention;
+mod deprecated;
 mod devices;
 mod gpu;
 mod harness;

@@ -1,6 +1,6 @@
-use kernels::cpu::{Job, Kernel, Scratch, split_probe};
-use kernels::gpu::GpuRig;
-use kernels::probe::{BLOCK, Pattern, Probe, Rig, survey};
+use kernels::cpu::{Kernel, Scratch, Task, split_probe};
+use kernels::gpu::GpuProbeRunner;
+use kernels::probe::{BLOCK, Pattern, Probe, ProbeRunner, survey};
 use kernels::{Fault, Host, NativeHost};
 use pollster::block_on;
 
@@ -27,28 +27,28 @@ fn the_probes_count_their_work() {
 #[test]
 fn both_devices_give_every_output_exactly() {
     let (gpu, host, input) = (open_gpu(), NativeHost::default(), input());
-    let mut rig = GpuRig::new(&gpu, BLOCKS).unwrap();
-    block_on(rig.load(&Pattern::default(), BLOCKS, &host)).unwrap();
+    let mut runner = GpuProbeRunner::new(&gpu, BLOCKS).unwrap();
+    block_on(runner.load(&Pattern::default(), BLOCKS, &host)).unwrap();
     for probe in Probe::ALL {
         let (expected, mut on_cpu) = (expected(probe), Vec::new());
         for share in split_probe(probe, BLOCKS, 2) {
-            let (job, block) = (Job::from_words(share.job.to_words()), share.inputs[0]);
+            let (task, block) = (Task::from_words(share.job.to_words()), share.inputs[0]);
             let mut memory: Vec<f32> = block.ranges(0..block.count()).flatten().map(|index| input[index]).collect();
-            memory.resize(job.memory_len(), f32::NAN);
-            (0..2).for_each(|part| job.run(Kernel::Simd, (part, 2), &mut memory, &mut Scratch::default()));
-            on_cpu.extend_from_slice(&memory[job.input_len()..][..share.output.count()]);
+            memory.resize(task.memory_len(), f32::NAN);
+            (0..2).for_each(|part| task.run(Kernel::Simd, (part, 2), &mut memory, &mut Scratch::default()));
+            on_cpu.extend_from_slice(&memory[task.input_len()..][..share.output.count()]);
         }
         let mut on_gpu = vec![f32::NAN; expected.len()];
-        block_on(rig.run(probe, 1, &host)).unwrap();
-        block_on(rig.read(0, &mut on_gpu, &host)).unwrap();
+        block_on(runner.run(probe, 1, &host)).unwrap();
+        block_on(runner.read(0, &mut on_gpu, &host)).unwrap();
         assert!(on_cpu == expected && on_gpu == expected, "{probe:?}");
     }
 }
 
 /// A GPU that does not run one of the probes.
-struct Skipping<'a>(GpuRig<'a>, Option<Probe>);
+struct Skipping<'a>(GpuProbeRunner<'a>, Option<Probe>);
 
-impl Rig for Skipping<'_> {
+impl ProbeRunner for Skipping<'_> {
     fn least_blocks(&self) -> usize {
         1
     }
@@ -73,7 +73,8 @@ impl Rig for Skipping<'_> {
 #[test]
 fn a_survey_reports_only_a_device_that_did_the_work() {
     let (gpu, host) = (open_gpu(), NativeHost::default());
-    let surveyed = |skipped| block_on(survey(&mut Skipping(GpuRig::new(&gpu, 8).unwrap(), skipped), 8, &|_| (), &host));
+    let surveyed =
+        |skipped| block_on(survey(&mut Skipping(GpuProbeRunner::new(&gpu, 8).unwrap(), skipped), 8, &|_| (), &host));
     let honest = surveyed(None).unwrap();
     assert_eq!(honest.readings[1].bytes, (8 * 6 * BLOCK) as f64);
     assert!(honest.launch > 0.0 && honest.copy > 0.0 && honest.bandwidth() > 0.0 && honest.peak() > 0.0);

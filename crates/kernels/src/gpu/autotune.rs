@@ -13,10 +13,10 @@ const ROUND_SECONDS: f64 = 2.0;
 /// This many kernels go on from one round to the next.
 const SURVIVORS: usize = 3;
 /// A kernel sits a round out if its last speed says that one run would take longer than this.
-const SLOW_RUN: f64 = 0.08;
+const MAX_RUN_SECONDS: f64 = 0.08;
 /// The last winner may take this long in a round up to [`SMALL_ROUND`]. If it sat out, the trial would end
 /// before a slow device had met the kernels that help it most.
-const SLOW_WINNER: f64 = 0.5;
+const MAX_WINNER_RUN_SECONDS: f64 = 0.5;
 const SMALL_ROUND: usize = 256;
 /// A device below this many FLOP/s in the first round may be a software adapter. Only those try
 /// the largest register tile, which a real GPU takes seconds to compile and then spills.
@@ -24,28 +24,28 @@ const SMALL_ROUND: usize = 256;
 const SOFTWARE_RATE: [f64; Op::ALL.len()] = [8e9, 4e9];
 
 /// The rounds held so far, for each operation.
-pub(super) type Trials = [Vec<Standing>; Op::ALL.len()];
+pub(super) type AutotuneResults = [Vec<RoundResult>; Op::ALL.len()];
 
 /// How things stand after a round.
 #[derive(Clone, Default)]
-pub(super) struct Standing {
+pub(super) struct RoundResult {
     /// The kernels that were right, with their FLOP/s, fastest first.
     ranking: Vec<(Kernel, f64)>,
     /// The kernels that there was no time for. They join the next round.
-    waiting: Vec<Kernel>,
+    deferred: Vec<Kernel>,
 }
 
 struct Round {
     size: usize,
     /// It picks for problems with up to the work of this size.
-    serves: usize,
+    serves_up_to: usize,
     /// The kernels that join at it, likeliest winner first.
     newcomers: Vec<Kernel>,
 }
 
 fn rounds(op: Op, maybe_software: bool) -> Vec<Round> {
     use {AttentionKernel::*, MatmulKernel::*};
-    let round = |size: usize, serves: usize, newcomers: Vec<Kernel>| Round { size, serves, newcomers };
+    let round = |size: usize, serves_up_to: usize, newcomers: Vec<Kernel>| Round { size, serves_up_to, newcomers };
     let matmuls = |kernels: &[MatmulKernel]| kernels.iter().copied().map(Kernel::Matmul).collect();
     match op {
         Op::Matmul => vec![
@@ -69,59 +69,67 @@ impl Gpu {
     /// The kernel that was fastest, and right, on problems of about this size.
     pub async fn fastest(&self, problem: &Problem, host: &impl Host) -> Result<Kernel, Fault> {
         let op = problem.op();
-        let mut standing = Standing::default();
+        let mut latest = RoundResult::default();
         for round in 0.. {
-            let maybe_software = standing.ranking.first().is_some_and(|&(_, rate)| rate < SOFTWARE_RATE[op as usize]);
-            let Some(Round { size, serves, newcomers }) = rounds(op, maybe_software).into_iter().nth(round) else {
+            let maybe_software = latest.ranking.first().is_some_and(|&(_, rate)| rate < SOFTWARE_RATE[op as usize]);
+            let Some(Round { size, serves_up_to, newcomers }) = rounds(op, maybe_software).into_iter().nth(round)
+            else {
                 break;
             };
             let sample = op.problem(size);
-            if self.trials.borrow()[op as usize].len() == round {
+            if self.autotune_results.borrow()[op as usize].len() == round {
                 let quick = |(place, &(kernel, rate)): (usize, &(Kernel, f64))| {
-                    let limit = if place == 0 && size <= SMALL_ROUND { SLOW_WINNER } else { SLOW_RUN };
+                    let limit =
+                        if place == 0 && size <= SMALL_ROUND { MAX_WINNER_RUN_SECONDS } else { MAX_RUN_SECONDS };
                     (sample.flop() / rate <= limit).then_some(kernel)
                 };
                 let mut kernels: Vec<Kernel> =
-                    standing.ranking.iter().enumerate().filter_map(quick).take(SURVIVORS).collect();
+                    latest.ranking.iter().enumerate().filter_map(quick).take(SURVIVORS).collect();
                 if round > 0 && kernels.is_empty() {
                     break;
                 }
                 // The last winner goes first, then the untried, so that time runs out on the also-rans.
                 let place = kernels.len().min(1);
-                kernels.splice(place..place, newcomers.into_iter().chain(standing.waiting));
-                let held = self.hold_round(sample, &kernels, host).await?;
-                self.trials.borrow_mut()[op as usize].push(held);
+                kernels.splice(place..place, newcomers.into_iter().chain(latest.deferred));
+                let result = self.run_round(sample, &kernels, host).await?;
+                self.autotune_results.borrow_mut()[op as usize].push(result);
             }
-            standing = self.trials.borrow()[op as usize][round].clone();
-            if problem.flop() <= op.problem(serves).flop() {
+            latest = self.autotune_results.borrow()[op as usize][round].clone();
+            if problem.flop() <= op.problem(serves_up_to).flop() {
                 break;
             }
         }
-        Ok(standing.ranking[0].0)
+        Ok(latest.ranking[0].0)
     }
 
     /// Ranks the kernels that give a right result. It fails if none does.
-    async fn hold_round(&self, problem: Problem, kernels: &[Kernel], host: &impl Host) -> Result<Standing, Fault> {
+    async fn run_round(&self, problem: Problem, kernels: &[Kernel], host: &impl Host) -> Result<RoundResult, Fault> {
         let mut case = Case::new(problem, 1, host).await?;
         let (started, mut failure) = (host.now(), None);
-        let Standing { mut ranking, mut waiting } = Standing::default();
+        let RoundResult { mut ranking, mut deferred } = RoundResult::default();
         for &kernel in kernels {
             if ranking.len() >= 2 && host.now() - started > ROUND_SECONDS {
-                waiting.push(kernel);
+                deferred.push(kernel);
                 continue;
             }
             let to_beat = ranking.first().map_or(0.0, |&(_, rate)| rate);
-            match self.try_kernel(kernel, &mut case, to_beat, host).await {
+            match self.measure_kernel(kernel, &mut case, to_beat, host).await {
                 Ok(rate) => ranking.insert(ranking.partition_point(|&(_, other)| other >= rate), (kernel, rate)),
                 Err(fault @ (Fault::Wrong { .. } | Fault::Device(_))) => failure = failure.or(Some(fault)),
                 Err(fault) => return Err(fault),
             }
         }
-        failure.filter(|_| ranking.is_empty()).map_or(Ok(Standing { ranking, waiting }), Err)
+        failure.filter(|_| ranking.is_empty()).map_or(Ok(RoundResult { ranking, deferred }), Err)
     }
 
     /// The best FLOP/s of three short samples, or of two where those are hopelessly behind.
-    async fn try_kernel(&self, kernel: Kernel, case: &mut Case, to_beat: f64, host: &impl Host) -> Result<f64, Fault> {
+    async fn measure_kernel(
+        &self,
+        kernel: Kernel,
+        case: &mut Case,
+        to_beat: f64,
+        host: &impl Host,
+    ) -> Result<f64, Fault> {
         let mut loaded = Loaded::new(self, kernel, &case.problem, &case.inputs, host).await?;
         verify(case, &mut loaded, host).await?;
         // On a fast GPU one small run is all waiting, so a sample must be several waits long.

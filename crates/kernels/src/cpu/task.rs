@@ -9,7 +9,7 @@ use crate::probe::{BLOCK, MOST_OUTPUT, Probe};
 /// One worker's piece of a problem. Its memory holds the inputs and then the output, all row-major.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the sizes are those of `Matmul` and `Attention`")]
-pub enum Job {
+pub enum Task {
     /// A tile of C, from a strip of A and a strip of B.
     Matmul { m: usize, k: usize, n: usize },
     /// `rows` queries of each head, against `keys` keys. Under a causal mask they are the last
@@ -19,7 +19,7 @@ pub enum Job {
     Probe { probe: Probe, blocks: usize },
 }
 
-impl Job {
+impl Task {
     /// The job as plain numbers, to cross into a worker.
     pub fn to_words(self) -> [usize; 5] {
         match self {
@@ -29,7 +29,7 @@ impl Job {
         }
     }
 
-    /// The inverse of [`Job::to_words`].
+    /// The inverse of [`Task::to_words`].
     pub fn from_words(words: [usize; 5]) -> Self {
         match words {
             [0, m, k, n, _] => Self::Matmul { m, k, n },

@@ -3,46 +3,46 @@
 use super::program::Stage;
 use super::shader::{PROBE_THREADS, Shader};
 use super::{Buffer, Gpu, Program};
-use crate::probe::{BLOCK, MOST_OUTPUT, Pattern, Probe, Rig, WIDTH};
+use crate::probe::{BLOCK, MOST_OUTPUT, Pattern, Probe, ProbeRunner, WIDTH};
 use crate::{Fault, Host};
 
 /// The pieces that are copied between two waits, so that the browser never holds a second copy of the whole input.
 const PIECES_PER_WAIT: usize = 16;
 
 /// A GPU with room for the probes.
-pub struct GpuRig<'a> {
+pub struct GpuProbeRunner<'a> {
     gpu: &'a Gpu,
     input: Buffer,
     output: Buffer,
     blocks: usize,
     /// One workgroup of an addition.
-    trifle: Option<Program>,
+    launch_program: Option<Program>,
 }
 
-impl<'a> GpuRig<'a> {
+impl<'a> GpuProbeRunner<'a> {
     /// Makes room for `most_blocks`.
     pub fn new(gpu: &'a Gpu, most_blocks: usize) -> Result<Self, Fault> {
         let (input, output) = (gpu.buffer(most_blocks * BLOCK)?, gpu.buffer(most_blocks * MOST_OUTPUT)?);
-        Ok(Self { gpu, input, output, blocks: 0, trifle: None })
+        Ok(Self { gpu, input, output, blocks: 0, launch_program: None })
     }
 
     /// The probe on `groups` workgroups, or on all that was loaded.
     fn program(&self, probe: Probe, groups: Option<usize>) -> Program {
-        let outputs_a_thread = if probe.output_len() > WIDTH { 32 } else { 4 };
-        let groups_a_block = probe.output_len() / (outputs_a_thread * PROBE_THREADS);
+        let outputs_per_thread = if probe.output_len() > WIDTH { 32 } else { 4 };
+        let groups_per_block = probe.output_len() / (outputs_per_thread * PROBE_THREADS);
         let stage = Stage {
             shader: Shader::Probe(probe),
             params: vec![1],
             buffers: vec![self.input.raw.clone(), self.output.raw.clone()],
-            group_work: probe.work() / groups_a_block as f64,
+            group_work: probe.work() / groups_per_block as f64,
         };
         let mut program = Program::new(probe.name());
-        program.push(self.gpu, stage, groups.unwrap_or(self.blocks * groups_a_block));
+        program.push(self.gpu, stage, groups.unwrap_or(self.blocks * groups_per_block));
         program
     }
 }
 
-impl Rig for GpuRig<'_> {
+impl ProbeRunner for GpuProbeRunner<'_> {
     fn least_blocks(&self) -> usize {
         1
     }
@@ -68,7 +68,7 @@ impl Rig for GpuRig<'_> {
     }
 
     async fn launch(&mut self, host: &impl Host) -> Result<(), Fault> {
-        let trifle = self.trifle.take().unwrap_or_else(|| self.program(Probe::Add, Some(1)));
-        self.gpu.run(self.trifle.insert(trifle), 1, host).await
+        let launch_program = self.launch_program.take().unwrap_or_else(|| self.program(Probe::Add, Some(1)));
+        self.gpu.run(self.launch_program.insert(launch_program), 1, host).await
     }
 }
