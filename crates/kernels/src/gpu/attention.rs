@@ -1,5 +1,6 @@
 //! The attention kernels, and how heads and queries are laid over their workgroups.
 
+use super::params::{FusedAttentionParams, SoftmaxParams, to_words};
 use super::program::Stage;
 use super::shader::Shader;
 use super::{Buffer, Gpu, MatmulKernel, Program};
@@ -64,7 +65,12 @@ impl Gpu {
                 let &Attention { heads, n, d, causal } = shape;
                 let stage = Stage {
                     shader: Shader::FusedAttention(d.div_ceil(4)),
-                    params: vec![n, d, causal.into()],
+                    params: to_words(FusedAttentionParams {
+                        first_group: 0,
+                        tokens: n as u32,
+                        width: d as u32,
+                        causal: u32::from(causal),
+                    }),
                     buffers: buffers.map(|buffer| buffer.raw.clone()).into(),
                     group_work: 4.0 * FUSED_QUERIES as f64 * (n + 8) as f64 * (d + 8) as f64,
                 };
@@ -108,7 +114,15 @@ impl Gpu {
                 let group_rows = if software { SOFTMAX_ROWS } else { 1 };
                 let softmax = Stage {
                     shader: if software { Shader::SoftmaxByThread } else { Shader::Softmax },
-                    params: vec![rows, keys, d, causal.into(), padded.row, count * rows],
+                    params: to_words(SoftmaxParams {
+                        first_group: 0,
+                        rows: rows as u32,
+                        keys: keys as u32,
+                        width: d as u32,
+                        causal: u32::from(causal),
+                        row_step: padded.row as u32,
+                        all_rows: (count * rows) as u32,
+                    }),
                     buffers: vec![scores.raw.clone()],
                     group_work: 40.0 * (group_rows * keys + 256) as f64,
                 };

@@ -1,5 +1,6 @@
 //! The matmul kernels, and how a product is laid over their workgroups.
 
+use super::params::{MatmulParams, MatrixParams, to_words};
 use super::program::Stage;
 use super::shader::{Access, Shader};
 use super::{Buffer, Gpu, Program};
@@ -109,11 +110,19 @@ impl Gpu {
         for p in (0..shape.k).step_by(MAX_DEPTH) {
             let (m, k, n) = (shape.m, MAX_DEPTH.min(shape.k - p), shape.n);
             let (a, b, c) = (shape.a.starting_at(0, p), shape.b.starting_at(p, 0), shape.c);
-            // The last word pads the matrices to a multiple of 16 bytes.
-            let mut params = vec![down, across, m, n, k, usize::from(shape.accumulate || p > 0), 0];
-            for (layout, &step) in [a, b, c].iter().zip(steps) {
-                params.extend([layout.offset, layout.row, layout.col, step]);
-            }
+            let params = to_words(MatmulParams {
+                first_group: 0,
+                groups_down: down as u32,
+                groups_across: across as u32,
+                rows: m as u32,
+                cols: n as u32,
+                depth: k as u32,
+                accumulate: u32::from(shape.accumulate || p > 0),
+                padding: 0,
+                a: MatrixParams::new(a, steps[0]),
+                b: MatrixParams::new(b, steps[1]),
+                c: MatrixParams::new(c, steps[2]),
+            });
             let access = match blocks {
                 0 => [Access::Scalars; 3],
                 _ => [

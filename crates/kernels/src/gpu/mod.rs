@@ -11,6 +11,7 @@ mod device;
 mod loaded;
 mod loop_guard;
 mod matmul;
+mod params;
 mod probe_runner;
 mod program;
 mod shader;

@@ -1,5 +1,6 @@
 //! The roofline's probes on a GPU.
 
+use super::params::{ProbeParams, to_words};
 use super::program::Stage;
 use super::shader::{PROBE_THREADS, Shader};
 use super::{Buffer, Gpu, Program};
@@ -32,7 +33,7 @@ impl<'a> GpuProbeRunner<'a> {
         let groups_per_block = probe.output_len() / (outputs_per_thread * PROBE_THREADS);
         let stage = Stage {
             shader: Shader::Probe(probe),
-            params: vec![1],
+            params: to_words(ProbeParams { first_group: 0, one: 1 }),
             buffers: vec![self.input.raw.clone(), self.output.raw.clone()],
             group_work: probe.work() / groups_per_block as f64,
         };

@@ -27,8 +27,8 @@ pub struct Program {
 #[derive(Clone)]
 pub(super) struct Stage {
     pub shader: Shader,
-    /// The parameters after the first.
-    pub params: Vec<usize>,
+    /// The contents of the uniform buffer. Each dispatch overwrites the first word, `first_group`.
+    pub params: Vec<u32>,
     pub buffers: Vec<wgpu::Buffer>,
     /// About how many FLOP one group spends, padding included.
     pub group_work: f64,
@@ -45,7 +45,8 @@ struct Dispatch {
 impl Dispatch {
     fn new(gpu: &Gpu, stage: Stage, groups: Range<usize>) -> Self {
         let pipeline = gpu.pipeline(stage.shader);
-        let words: Vec<u32> = [groups.start].iter().chain(&stage.params).map(|&word| word as u32).collect();
+        let mut words = stage.params.clone();
+        words[0] = groups.start as u32;
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let params = buffer::create(&gpu.device, 4 * words.len().next_multiple_of(4) as u64, usage);
         gpu.queue.write_buffer(&params, 0, bytemuck::cast_slice(&words));
@@ -95,6 +96,8 @@ impl Program {
         (params, buffers): (Vec<usize>, &[&Buffer]),
         (groups, group_work): (usize, f64),
     ) {
+        // The leading 0 reserves the word that holds `first_group`.
+        let params: Vec<u32> = std::iter::once(0).chain(params.into_iter().map(|word| word as u32)).collect();
         let buffers = buffers.iter().map(|buffer| buffer.raw.clone()).collect();
         self.push(gpu, Stage { shader: Shader::Custom(source), params, buffers, group_work }, groups);
     }
