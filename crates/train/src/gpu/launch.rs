@@ -1,16 +1,19 @@
-//! Which shader carries out each operation, over how many threads.
+//! Maps each operation to the shader that runs it, with its parameters, buffers and thread count.
 
+use bytemuck::{bytes_of, cast_slice};
 use kernels::gpu::{Buffer, Gpu, Kernel, MatmulKernel, Program};
 use kernels::{Batched, Fault, Host, Matmul, Problem};
 
-use crate::op::{Array, GRADIENTS, INPUT, LOSSES, MOMENTS, Op, Sums, WEIGHTS};
+use super::params;
+use crate::op::{Array, GRADIENTS, INPUT, LOSSES, MOMENTS, Op, WEIGHTS};
 use crate::{CONTEXT, SAMPLES};
 
-/// Threads in a workgroup, as in `common.wgsl`.
+/// The number of threads in a workgroup, which must match `common.wgsl`.
 const THREADS: usize = 64;
-/// About what a thread spends on one vec4, counted as a product's FLOP.
-const VECTOR_WORK: f64 = 200.0;
+/// The approximate cost of processing one vec4, expressed as the matrix multiplication FLOP that take as long.
+const FLOP_PER_VECTOR: f64 = 200.0;
 
+/// The source of a shader: `common.wgsl` followed by the named files, which `kernels` concatenates.
 macro_rules! wgsl {
     ($($file:literal),+) => {{
         static PIECES: &[&str] = &[include_str!("shaders/common.wgsl"), $(include_str!(concat!("shaders/", $file, ".wgsl"))),+];
@@ -18,13 +21,14 @@ macro_rules! wgsl {
     }};
 }
 
-/// Turns operations into programs on these arrays.
+/// Turns operations into GPU programs that read and write `arrays`.
 pub struct Launcher<'a> {
     pub gpu: &'a Gpu,
     pub arrays: &'a [Buffer],
 }
 
 impl Launcher<'_> {
+    /// Builds a program that runs `ops` in order.
     pub async fn program(&self, name: &'static str, ops: &[Op], host: &impl Host) -> Result<Program, Fault> {
         let mut program = Program::new(name);
         for op in ops {
@@ -40,7 +44,8 @@ impl Launcher<'_> {
         Ok(program)
     }
 
-    /// The kernel that wins the device's trial on a product with as much work.
+    /// Chooses the kernel for a batched matrix multiplication: the one that autotuning finds fastest for a single
+    /// multiplication with the same FLOP. Matrices too narrow for that kernel's tile use the 4 x 4 register kernel.
     async fn kernel(&self, batch: &Batched, host: &impl Host) -> Result<MatmulKernel, Fault> {
         let Matmul { m, k, n, .. } = batch.shape;
         let narrowest = m.min(n);
@@ -54,62 +59,162 @@ impl Launcher<'_> {
         })
     }
 
+    /// Appends the shader launch for `op`, which must not be a matrix multiplication.
     fn push(&self, program: &mut Program, op: Op) {
-        // There is a thread for each item, and each goes over so many vectors.
+        // A launch has one thread for each of its `items`. `vectors` estimates how many vec4s each thread processes,
+        // which lets `kernels` keep every submit short. `arrays` are bound in order, starting at binding 1.
         let mut launch =
-            |source: &'static [&'static str], (items, vectors): (usize, usize), params: &[usize], arrays: &[Array]| {
+            |source: &'static [&'static str], (items, vectors): (u32, usize), uniform: &[u8], arrays: &[Array]| {
+                let words: Vec<usize> = cast_slice::<u8, u32>(uniform).iter().map(|&word| word as usize).collect();
                 let buffers: Vec<&Buffer> = arrays.iter().map(|&array| &self.arrays[array]).collect();
-                let groups = (items.div_ceil(THREADS).max(1), (THREADS * vectors) as f64 * VECTOR_WORK);
-                program.push_wgsl(self.gpu, source, ([&[items], params].concat(), &buffers), groups);
+                let groups = ((items as usize).div_ceil(THREADS).max(1), (THREADS * vectors) as f64 * FLOP_PER_VECTOR);
+                program.push_wgsl(self.gpu, source, (words, &buffers), groups);
             };
-        let summed = |sums: Sums, rest: &[usize]| {
-            [&[sums.at / 4, sums.rows, sums.step / 4, sums.accumulate.into()], rest].concat()
-        };
         match op {
             Op::Product(..) => unreachable!("products have kernels of their own"),
             Op::Embed { rows, width, tokens, to } => {
-                let params = [rows.start, width / 4, tokens.at, tokens.sequences, tokens.slots];
-                launch(wgsl!("embed"), (rows.len() * width / 4, 1), &params, &[INPUT, WEIGHTS, to]);
+                let uniform = params::Embed {
+                    items: (rows.len() * width / 4) as u32,
+                    first_row: rows.start as u32,
+                    row_vectors: (width / 4) as u32,
+                    token_offset: tokens.at as u32,
+                    sequences: tokens.sequences as u32,
+                    padded_symbols: tokens.slots as u32,
+                };
+                launch(wgsl!("embed"), (uniform.items, 1), bytes_of(&uniform), &[INPUT, WEIGHTS, to]);
             }
             Op::EmbedBack { sums, width, tokens, from } => {
-                let threads = (sums.parts * (tokens.slots + CONTEXT) * width / 4, sums.rows.div_ceil(8));
-                let params = summed(sums, &[width / 4, tokens.at, tokens.sequences, tokens.slots]);
-                launch(wgsl!("embed_back"), threads, &params, &[INPUT, from, GRADIENTS]);
+                let uniform = params::EmbedBack {
+                    items: (sums.parts * (tokens.slots + CONTEXT) * width / 4) as u32,
+                    gradient_offset: (sums.at / 4) as u32,
+                    rows_per_part: sums.rows as u32,
+                    part_stride: (sums.step / 4) as u32,
+                    accumulate: u32::from(sums.accumulate),
+                    row_vectors: (width / 4) as u32,
+                    token_offset: tokens.at as u32,
+                    sequences: tokens.sequences as u32,
+                    padded_symbols: tokens.slots as u32,
+                };
+                launch(
+                    wgsl!("embed_back"),
+                    (uniform.items, sums.rows.div_ceil(8)),
+                    bytes_of(&uniform),
+                    &[INPUT, from, GRADIENTS],
+                );
             }
             Op::Norm { rows, width, at, from, normal, scale, to } => {
-                let arrays = [WEIGHTS, from, normal, scale, to];
-                launch(wgsl!("norm"), (rows.len(), width / 2), &[rows.start, width / 4, at / 4], &arrays);
+                let uniform = params::Norm {
+                    items: rows.len() as u32,
+                    first_row: rows.start as u32,
+                    row_vectors: (width / 4) as u32,
+                    gain_offset: (at / 4) as u32,
+                };
+                launch(
+                    wgsl!("norm"),
+                    (uniform.items, width / 2),
+                    bytes_of(&uniform),
+                    &[WEIGHTS, from, normal, scale, to],
+                );
             }
             Op::NormBack { rows, width, at, from, normal, scale, to, add } => {
-                let arrays = [WEIGHTS, from, normal, scale, to];
-                launch(wgsl!("norm_back"), (rows, width / 2), &[width / 4, at / 4, add.into()], &arrays);
+                let uniform = params::NormBack {
+                    items: rows as u32,
+                    row_vectors: (width / 4) as u32,
+                    gain_offset: (at / 4) as u32,
+                    accumulate: u32::from(add),
+                };
+                launch(
+                    wgsl!("norm_back"),
+                    (uniform.items, width / 2),
+                    bytes_of(&uniform),
+                    &[WEIGHTS, from, normal, scale, to],
+                );
             }
             Op::GainsBack { sums, width, from, normal } => {
-                let threads = (sums.parts * width / 4, sums.rows);
-                launch(wgsl!("gains_back"), threads, &summed(sums, &[width / 4]), &[from, normal, GRADIENTS]);
+                let uniform = params::GainsBack {
+                    items: (sums.parts * width / 4) as u32,
+                    gradient_offset: (sums.at / 4) as u32,
+                    rows_per_part: sums.rows as u32,
+                    part_stride: (sums.step / 4) as u32,
+                    accumulate: u32::from(sums.accumulate),
+                    row_vectors: (width / 4) as u32,
+                };
+                launch(wgsl!("gains_back"), (uniform.items, sums.rows), bytes_of(&uniform), &[from, normal, GRADIENTS]);
             }
             Op::Softmax { heads, positions, head_width, scores } => {
-                let params = [positions.start, positions.len(), head_width];
-                launch(wgsl!("shares", "softmax"), (heads * positions.len(), CONTEXT / 2), &params, &[scores]);
+                let uniform = params::Softmax {
+                    items: (heads * positions.len()) as u32,
+                    first_position: positions.start as u32,
+                    positions: positions.len() as u32,
+                    head_width: head_width as u32,
+                };
+                launch(wgsl!("softmax_common", "softmax"), (uniform.items, CONTEXT / 2), bytes_of(&uniform), &[scores]);
             }
-            Op::SoftmaxBack { heads, head_width, shares, gradient } => {
-                launch(wgsl!("softmax_back"), (heads * CONTEXT, CONTEXT / 2), &[head_width], &[shares, gradient]);
+            Op::SoftmaxBack { heads, head_width, shares: probabilities, gradient } => {
+                let uniform = params::SoftmaxBack { items: (heads * CONTEXT) as u32, head_width: head_width as u32 };
+                launch(
+                    wgsl!("softmax_back"),
+                    (uniform.items, CONTEXT / 2),
+                    bytes_of(&uniform),
+                    &[probabilities, gradient],
+                );
             }
-            Op::Gelu { span, from, to } => launch(wgsl!("gelu"), (span.len() / 4, 1), &[span.start / 4], &[from, to]),
-            Op::GeluBack { len, input, gradient } => launch(wgsl!("gelu_back"), (len / 4, 1), &[], &[input, gradient]),
+            Op::Gelu { span, from, to } => {
+                let uniform = params::Gelu { items: (span.len() / 4) as u32, first_vector: (span.start / 4) as u32 };
+                launch(wgsl!("gelu"), (uniform.items, 1), bytes_of(&uniform), &[from, to]);
+            }
+            Op::GeluBack { len, input, gradient } => {
+                let uniform = params::GeluBack { items: (len / 4) as u32 };
+                launch(wgsl!("gelu_back"), (uniform.items, 1), bytes_of(&uniform), &[input, gradient]);
+            }
             Op::CrossEntropy { rows, batch, tokens, at, scores } => {
-                let params = [batch, at, tokens.at + tokens.sequences, tokens.symbols, tokens.slots / 4];
-                launch(wgsl!("shares", "cross_entropy"), (rows, tokens.slots), &params, &[INPUT, LOSSES, scores]);
+                let uniform = params::CrossEntropy {
+                    items: rows as u32,
+                    batch_tokens: batch as u32,
+                    loss_offset: at as u32,
+                    target_offset: (tokens.at + tokens.sequences) as u32,
+                    symbols: tokens.symbols as u32,
+                    row_vectors: (tokens.slots / 4) as u32,
+                };
+                launch(
+                    wgsl!("softmax_common", "cross_entropy"),
+                    (uniform.items, tokens.slots),
+                    bytes_of(&uniform),
+                    &[INPUT, LOSSES, scores],
+                );
             }
             Op::AdamW { span, parts, decayed } => {
-                let arrays = [INPUT, GRADIENTS, MOMENTS, WEIGHTS];
-                launch(wgsl!("adamw"), (span.len() / 4, 2 + parts), &[span.start / 4, parts, decayed / 4], &arrays);
+                let uniform = params::AdamW {
+                    items: (span.len() / 4) as u32,
+                    first_vector: (span.start / 4) as u32,
+                    parts: parts as u32,
+                    decay_end: (decayed / 4) as u32,
+                };
+                launch(
+                    wgsl!("adamw"),
+                    (uniform.items, 2 + parts),
+                    bytes_of(&uniform),
+                    &[INPUT, GRADIENTS, MOMENTS, WEIGHTS],
+                );
             }
-            Op::Round { span, from, to } => launch(wgsl!("round"), (span.len() / 4, 1), &[span.start / 4], &[from, to]),
+            Op::Round { span, from, to } => {
+                let uniform = params::Round { items: (span.len() / 4) as u32, first_vector: (span.start / 4) as u32 };
+                launch(wgsl!("round"), (uniform.items, 1), bytes_of(&uniform), &[from, to]);
+            }
             Op::Draw { position, tokens, scores } => {
-                let params =
-                    [position * tokens.sequences, tokens.at + tokens.sequences, tokens.symbols, tokens.slots / 4];
-                launch(wgsl!("shares", "draw"), (tokens.sequences, tokens.slots), &params, &[INPUT, scores]);
+                let uniform = params::Draw {
+                    items: tokens.sequences as u32,
+                    first_row: (position * tokens.sequences) as u32,
+                    next_token_offset: (tokens.at + tokens.sequences) as u32,
+                    symbols: tokens.symbols as u32,
+                    row_vectors: (tokens.slots / 4) as u32,
+                };
+                launch(
+                    wgsl!("softmax_common", "draw"),
+                    (uniform.items, tokens.slots),
+                    bytes_of(&uniform),
+                    &[INPUT, scores],
+                );
             }
         }
     }

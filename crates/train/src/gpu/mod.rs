@@ -1,6 +1,7 @@
 //! Training on the GPU. The weights stay there: tokens go in, and losses and samples come back.
 
 mod launch;
+mod params;
 
 use std::ops::Range;
 use std::rc::Rc;

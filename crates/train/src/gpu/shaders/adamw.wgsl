@@ -1,11 +1,19 @@
-// An item is one vec4 of weights. The input starts with the learning rate and the two corrections.
+// One AdamW update: sums the partial gradients in order, updates the first and second moments, and applies weight decay
+// and the bias-corrected step to the weights. `moments` holds all first moments and then all second moments. The
+// constants must match those in op.rs.
+//
+// Joined after common.wgsl.
+// `item` is a vec4 of weights, counted from `first_vector`. `part` is one of the partial gradients.
 
 struct Params {
     first_group: u32,
     items: u32,
-    first: u32,
+    // The index in `weights` of the first vec4 to update.
+    first_vector: u32,
+    // The number of partial gradients, each `items` vec4s long.
     parts: u32,
-    decayed: u32,
+    // Weight decay applies only below this index in `weights`, which leaves out the layer norms.
+    decay_end: u32,
 }
 
 @group(0) @binding(1) var<storage, read> input: array<f32>;
@@ -22,11 +30,13 @@ fn work(item: u32) {
     for (var part = 0u; part < params.parts; part++) {
         gradient += gradients[part * params.items + item];
     }
-    let mean = BETAS.x * moments[item] + (1.0 - BETAS.x) * gradient;
-    let square = BETAS.y * moments[params.items + item] + (1.0 - BETAS.y) * gradient * gradient;
-    moments[item] = mean;
-    moments[params.items + item] = square;
-    let at = params.first + item;
-    let kept = select(1.0, 1.0 - input[0] * DECAY, at < params.decayed);
-    weights[at] = weights[at] * kept - input[0] * input[1] * mean / (sqrt(square * input[2]) + EPSILON);
+    let first_moment = BETAS.x * moments[item] + (1.0 - BETAS.x) * gradient;
+    let second_moment = BETAS.y * moments[params.items + item] + (1.0 - BETAS.y) * gradient * gradient;
+    moments[item] = first_moment;
+    moments[params.items + item] = second_moment;
+    let at = params.first_vector + item;
+    let rate = input[HEADER_LEARNING_RATE];
+    let decay_factor = select(1.0, 1.0 - rate * DECAY, at < params.decay_end);
+    let denominator = sqrt(second_moment * input[HEADER_SECOND_CORRECTION]) + EPSILON;
+    weights[at] = weights[at] * decay_factor - rate * input[HEADER_FIRST_CORRECTION] * first_moment / denominator;
 }

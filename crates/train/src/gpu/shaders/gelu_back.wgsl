@@ -1,4 +1,7 @@
-// An item is one vec4.
+// Backward pass of GELU: multiplies `gradient` in place by GELU's derivative at `hidden`, the forward pass's input.
+//
+// Joined after common.wgsl.
+// `item` is the index of a vec4 in both arrays.
 
 struct Params {
     first_group: u32,
@@ -10,6 +13,6 @@ struct Params {
 
 fn work(item: u32) {
     let x = hidden[item];
-    let share = gate(x);
-    gradient[item] *= share + x * (GELU.x + 3.0 * GELU.y * x * x) * share * (1.0 - share);
+    let sigmoid = gelu_sigmoid(x);
+    gradient[item] *= sigmoid + x * (GELU.x + 3.0 * GELU.y * x * x) * sigmoid * (1.0 - sigmoid);
 }
