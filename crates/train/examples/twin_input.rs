@@ -1,4 +1,5 @@
-//! Prints the default config's first weights and batches, for `tests/fixtures/pytorch.py`.
+//! Prints the default configuration's initial weights and first 20 batches as JSON, which `tests/fixtures/pytorch.py`
+//! reads to train the same model in PyTorch.
 
 use train::{ALICE, BadText, Corpus, Hyperparameters, Size, TrainingConfig};
 

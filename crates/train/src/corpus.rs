@@ -1,4 +1,4 @@
-//! The text to learn from, as numbered characters.
+//! The training text, tokenized with one token for each character.
 
 use std::collections::BTreeSet;
 
@@ -6,39 +6,41 @@ use std::collections::BTreeSet;
 pub const ALICE: &str = include_str!("../text/alice.txt");
 /// The number of distinct characters in [`ALICE`], so that a model can be sized without loading the text.
 pub const ALICE_SYMBOLS: usize = 67;
-/// The shortest text.
+/// The minimum length of a training text, in characters.
 pub const LEAST_CHARACTERS: usize = 200;
-/// The longest text.
+/// The maximum length of a training text, in characters.
 pub const MOST_CHARACTERS: usize = 200_000;
-/// The most different characters. Each adds two rows of weights, and a score for every token.
+/// The maximum vocabulary size. Each distinct character adds an embedding, a column of output weights, and a logit for
+/// every token of a batch.
 pub const MOST_SYMBOLS: usize = 4096;
 
-/// Why a text cannot be learned from.
+/// The reason why a text cannot be used for training.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadText {
-    /// It has only this many characters.
+    /// The text is shorter than [`LEAST_CHARACTERS`]. The value is its length.
     #[error("the text has only {0} characters")]
     Short(usize),
-    /// It has this many characters.
+    /// The text is longer than [`MOST_CHARACTERS`]. The value is its length.
     #[error("the text has {0} characters, which is too many")]
     Long(usize),
-    /// It has this many different characters.
+    /// The text has more distinct characters than [`MOST_SYMBOLS`]. The value is their number.
     #[error("the text has {0} different characters, which is too many")]
     Varied(usize),
-    /// It is one character over and over, so every guess is right.
+    /// The text repeats a single character, so there is nothing to learn.
     #[error("the text is one character over and over")]
     Monotonous,
 }
 
-/// A text whose characters have been numbered.
+/// A tokenized text and its vocabulary.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Corpus {
+    /// The vocabulary: the distinct characters in sorted order. A token is an index into this list.
     symbols: Vec<char>,
     pub(crate) tokens: Vec<u16>,
 }
 
 impl Corpus {
-    /// Numbers the characters of `text`. How its lines end makes no difference, nor does space around it.
+    /// Tokenizes `text`, after normalizing line endings and removing byte order marks and surrounding whitespace.
     pub fn new(text: &str) -> Result<Self, BadText> {
         let text = text.replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
         let characters: Vec<char> = text.trim().chars().collect();
@@ -51,29 +53,29 @@ impl Corpus {
             (_, count) if count > MOST_SYMBOLS => Err(BadText::Varied(count)),
             (_, 1) => Err(BadText::Monotonous),
             _ => {
-                let number = |character: &char| symbols.partition_point(|symbol| symbol < character) as u16;
-                Ok(Self { tokens: characters.iter().map(number).collect(), symbols })
+                let token = |character: &char| symbols.partition_point(|symbol| symbol < character) as u16;
+                Ok(Self { tokens: characters.iter().map(token).collect(), symbols })
             }
         }
     }
 
-    /// How many characters it has.
+    /// The length of the text, in characters.
     pub fn characters(&self) -> usize {
         self.tokens.len()
     }
 
-    /// How many different ones.
+    /// The vocabulary size, which is the number of distinct characters.
     pub fn symbols(&self) -> usize {
         self.symbols.len()
     }
 
-    /// The character with this number.
+    /// The character that `token` stands for, or U+FFFD if the token is out of range.
     pub(crate) fn symbol(&self, token: usize) -> char {
         self.symbols.get(token).copied().unwrap_or(char::REPLACEMENT_CHARACTER)
     }
 
-    /// The number of the commonest character, which in most scripts is the space before a word.
-    pub(crate) fn commonest(&self) -> usize {
+    /// The token of the most frequent character. In most scripts this is the space, which makes a good prompt.
+    pub(crate) fn most_frequent_token(&self) -> usize {
         let mut counts = vec![0_u32; self.symbols.len()];
         self.tokens.iter().for_each(|&token| counts[usize::from(token)] += 1);
         (0..counts.len()).max_by_key(|&token| counts[token]).unwrap_or(0)
@@ -94,7 +96,7 @@ mod tests {
         let text = "吾輩は猫である。 مرحبا 🐈 <b>Ünï</b>\n".repeat(9) + "end";
         let corpus = Corpus::new(&text).unwrap();
         assert_eq!(corpus.tokens.iter().map(|&token| corpus.symbol(token.into())).collect::<String>(), text);
-        assert_eq!(corpus.symbol(corpus.commonest()), ' ');
+        assert_eq!(corpus.symbol(corpus.most_frequent_token()), ' ');
     }
 
     #[test]

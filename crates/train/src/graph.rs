@@ -1,101 +1,104 @@
-//! All that one device, or one of the CPU's workers, holds and does.
+//! The arrays and operations of one replica of the model, which runs on the GPU or in one CPU worker.
 
 use std::ops::Range;
 
 use kernels::Problem;
 
+use crate::builder::GraphBuilder;
 use crate::op::{HEADER, Op, Sums};
-use crate::tape::Tape;
 use crate::{CONTEXT, Model};
 
-/// The passages that are written at once. Four fill a vector.
+/// The number of text samples that are generated at once. Four fill a SIMD vector.
 pub const SAMPLES: usize = 4;
 
-/// A stretch of a step.
+/// A phase of a training step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
-    /// From tokens to the loss.
+    /// The forward pass, from tokens to the loss.
     Forward,
-    /// From the loss to the gradient.
+    /// The backward pass, from the loss to the gradient.
     Backward,
-    /// From the gradient to new weights.
+    /// The optimizer's update, from the gradient to new weights.
     Update,
 }
 
-/// One replica's share of a step.
+/// The part of a training step that one replica performs.
 #[derive(Clone, Debug)]
 pub struct Work {
-    /// Tokens in the whole batch, over all replicas.
+    /// The number of tokens in the whole batch, across all replicas.
     pub batch: usize,
-    /// Sequences that go through together.
+    /// The number of sequences in a micro-batch, which is one forward and backward pass.
     pub sequences: usize,
-    /// How many such groups go through, one after another.
+    /// The number of micro-batches. They run one after another and accumulate their gradients.
     pub passes: usize,
-    /// A pass's rows are cut into this many parts, each with a gradient of its own. More keep a GPU busier.
+    /// The number of parts into which a micro-batch's rows are split, each with its own partial gradient. As in split-K
+    /// matrix multiplication, more parts give a GPU more threads to run.
     pub parts: usize,
-    /// The weights that this replica updates.
+    /// The range of weights that this replica updates.
     pub shard: Range<usize>,
-    /// The gradients that it sums to do so.
+    /// The number of partial gradients that the update sums: one for each part on the GPU, and one for each worker on
+    /// the CPU.
     pub addends: usize,
-    /// The steps whose losses there is room for.
+    /// The number of steps whose losses [`LOSSES`](crate::op::LOSSES) can hold before they must be read.
     pub backlog: usize,
-    /// The inputs of every product are rounded to 16 bits.
+    /// Whether the inputs of every matrix multiplication are rounded to bfloat16 during training.
     pub rounded: bool,
 }
 
-/// Arrays, and operations on them.
+/// A static computation graph: numbered arrays, and the operations on them in execution order.
 pub struct OpGraph {
-    /// The length of each array.
+    /// The length of each array, indexed by [`Array`](crate::op::Array).
     pub lens: Vec<usize>,
-    /// Every operation. The other fields are ranges of these.
+    /// All operations. The fields below are ranges of indices into this list.
     pub ops: Vec<Op>,
-    /// The forward and backward passes, in order.
+    /// The forward and the backward pass of each micro-batch, in order.
     pub passes: Vec<(Phase, Range<usize>)>,
-    /// The update.
+    /// The optimizer's update.
     pub update: Range<usize>,
-    /// Writing [`SAMPLES`] passages, one position at a time.
+    /// The operations that generate [`SAMPLES`] text samples, one position at a time.
     pub sample: Range<usize>,
 }
 
 impl OpGraph {
-    /// The graph for one replica of `model`.
+    /// Builds the graph for one replica of `model`.
     pub fn new(model: Model, work: &Work) -> Self {
         let &Work { batch, sequences, parts, addends, .. } = work;
         let (rows, shard) = (sequences * CONTEXT, work.shard.len());
-        // Shards are equal, so the last may end in padding.
+        // All shards have the same length, so the last one may end in padding.
         let weights = model.weights().next_multiple_of(shard);
         let input = HEADER + (CONTEXT + 1) * (work.passes * sequences).max(SAMPLES);
+        // These are the lengths of WEIGHTS, GRADIENTS, MOMENTS, INPUT and LOSSES. The builder appends the activations.
         let mut lens = vec![weights, addends * shard, 2 * shard, input, work.backlog * work.passes * rows];
-        let own = lens.len();
-        let mut tape = Tape::new(model, sequences.max(SAMPLES), &mut lens);
+        let first_activation = lens.len();
+        let mut builder = GraphBuilder::new(model, sequences.max(SAMPLES), &mut lens);
         if work.rounded {
-            let longest = lens[own..].iter().fold(weights, |longest, &len| longest.max(len));
-            tape.rounded = Some([lens.len(), lens.len() + 1]);
+            let longest = lens[first_activation..].iter().fold(weights, |longest, &len| longest.max(len));
+            builder.rounded = Some([lens.len(), lens.len() + 1]);
             lens.extend([longest; 2]);
         }
 
-        tape.sequences = sequences;
+        builder.sequences = sequences;
         let mut passes = Vec::new();
         for pass in 0..work.passes {
-            let (tokens, start) = (tape.tokens(pass), tape.ops.len());
-            tape.forward(tokens, 0..CONTEXT);
-            tape.ops.push(Op::CrossEntropy { rows, batch, tokens, at: pass * rows, scores: tape.scores });
-            let middle = tape.ops.len();
-            tape.backward(tokens, Sums { at: 0, parts, rows: rows / parts, step: weights, accumulate: pass > 0 });
-            passes.extend([(Phase::Forward, start..middle), (Phase::Backward, middle..tape.ops.len())]);
+            let (tokens, start) = (builder.tokens(pass), builder.ops.len());
+            builder.forward(tokens, 0..CONTEXT);
+            builder.ops.push(Op::CrossEntropy { rows, batch, tokens, at: pass * rows, scores: builder.logits });
+            let middle = builder.ops.len();
+            builder.backward(tokens, Sums { at: 0, parts, rows: rows / parts, step: weights, accumulate: pass > 0 });
+            passes.extend([(Phase::Forward, start..middle), (Phase::Backward, middle..builder.ops.len())]);
         }
-        let update = tape.ops.len()..tape.ops.len() + 1;
-        tape.ops.push(Op::AdamW { span: work.shard.clone(), parts: addends, decayed: model.norm(0) });
+        let update = builder.ops.len()..builder.ops.len() + 1;
+        builder.ops.push(Op::AdamW { span: work.shard.clone(), parts: addends, decayed: model.norm_offset(0) });
 
-        (tape.sequences, tape.rounded) = (SAMPLES, None);
+        (builder.sequences, builder.rounded) = (SAMPLES, None);
         for position in 0..CONTEXT {
-            tape.forward(tape.tokens(0), position..position + 1);
-            tape.ops.push(Op::Draw { position, tokens: tape.tokens(0), scores: tape.scores });
+            builder.forward(builder.tokens(0), position..position + 1);
+            builder.ops.push(Op::Draw { position, tokens: builder.tokens(0), scores: builder.logits });
         }
-        Self { lens, passes, sample: update.end..tape.ops.len(), update, ops: tape.ops }
+        Self { lens, passes, sample: update.end..builder.ops.len(), update, ops: builder.ops }
     }
 
-    /// The arithmetic of a step's matrix products, with a multiply-add as 2 FLOP.
+    /// The FLOP in one training step's matrix multiplications, counting a multiply-add as two.
     pub fn flop(&self) -> f64 {
         let flop = |op: &Op| match op {
             Op::Product(batch, _) => batch.count as f64 * Problem::Matmul(batch.shape).flop(),
@@ -104,7 +107,7 @@ impl OpGraph {
         self.ops[..self.update.end].iter().map(flop).sum()
     }
 
-    /// The memory that its arrays take.
+    /// The total size of the arrays, in bytes.
     pub fn bytes(&self) -> f64 {
         self.lens.iter().map(|&len| 4.0 * len as f64).sum()
     }

@@ -1,11 +1,13 @@
-//! A small character-level transformer, written once, that trains on the CPU and on the GPU.
+//! A small character-level transformer that is defined once and trains on both the CPU and the GPU.
 //!
-//! [`OpGraph`] spells a step out as a list of operations on numbered arrays. [`cpu`] and [`gpu`] each carry
-//! those out, and know nothing of transformers. A [`TrainingConfig`] gives both the same weights and batches.
+//! [`OpGraph`] describes a training step as a list of operations on numbered arrays. The [`cpu`] and [`gpu`] backends
+//! each execute that list without knowing the model's structure. A [`TrainingConfig`] gives both backends the same
+//! initial weights and the same batches, so their losses can be compared step by step.
 
-// A page has one thread, so no future here needs to be `Send`.
+// The futures here run on a web page's single thread, so none needs to be `Send`.
 #![allow(async_fn_in_trait)]
 
+mod builder;
 mod config;
 mod corpus;
 pub mod cpu;
@@ -14,7 +16,6 @@ pub mod gpu;
 mod graph;
 mod model;
 pub mod op;
-mod tape;
 #[cfg(feature = "lead")]
 mod trainer;
 

@@ -1,11 +1,14 @@
-//! The model's sizes, and where each of its weights lies in one flat array.
+//! The model's dimensions, its initialization, and the layout of its weights in one flat array.
+//!
+//! The array holds, in order: the token embeddings, the position embeddings, each layer's four linear layers, the
+//! output layer, and the gains and biases of every layer norm.
 
 use fastrand::Rng;
 
-/// The characters that the model sees at once.
+/// The context length: the number of tokens in a sequence.
 pub const CONTEXT: usize = 64;
 
-/// How large a model is.
+/// A preset model size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "`Model::new` gives each one's shape")]
 pub enum Size {
@@ -24,91 +27,97 @@ impl Size {
         ["tiny", "small", "medium", "large"][self as usize]
     }
 
-    /// A learning rate at which it learns quickly and does not diverge.
+    /// The default learning rate, at which a model of this size learns quickly without diverging.
     pub fn usual_rate(self) -> f32 {
         [0.01, 0.004, 0.002, 0.001][self as usize]
     }
 }
 
-/// A decoder like GPT-2, except that its linear layers have no biases and its output has weights of its own.
+/// A decoder-only transformer like GPT-2, except that its linear layers have no biases and its output weights are not
+/// tied to the token embeddings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Model {
-    /// Different characters.
+    /// The vocabulary size.
     pub symbols: usize,
-    /// Numbers that stand for one token.
+    /// The embedding dimension, often called `d_model`.
     pub width: usize,
-    /// Attention heads in a layer.
+    /// The number of attention heads in each layer.
     pub heads: usize,
-    /// Layers, each with attention and an MLP.
+    /// The number of layers, each with attention and an MLP.
     pub layers: usize,
 }
 
-/// A linear layer's weights: a row for each input, with a column for each output.
+/// The location and shape of a linear layer's weights, a row-major `inputs` x `outputs` matrix.
 #[derive(Clone, Copy)]
 pub(crate) struct Linear {
-    pub at: usize,
+    /// The index of the first weight in the flat array.
+    pub offset: usize,
     pub inputs: usize,
     pub outputs: usize,
 }
 
 impl Model {
-    /// The model of this size for a text with `symbols` different characters.
+    /// The model of the given size for a vocabulary of `symbols` characters.
     pub fn new(size: Size, symbols: usize) -> Self {
         let (width, heads, layers) = [(16, 1, 1), (64, 2, 2), (128, 2, 4), (256, 4, 4)][size as usize];
         Self { symbols, width, heads, layers }
     }
 
-    /// The symbols, padded to whole vectors with ones that never occur.
-    pub(crate) fn slots(&self) -> usize {
+    /// The vocabulary size rounded up to a whole number of four-lane vectors. The padding tokens never occur.
+    pub(crate) fn padded_symbols(&self) -> usize {
         self.symbols.next_multiple_of(4)
     }
 
-    /// A layer's four: into queries, keys and values; out of attention; into the MLP; and out of it.
-    /// They follow the embeddings, which have a row for each slot and then for each position.
+    /// The four linear layers of a transformer layer: the query-key-value projection, attention's output projection,
+    /// and the MLP's up and down projections.
     pub(crate) fn linears(&self, layer: usize) -> [Linear; 4] {
         let width = self.width;
-        let start = (self.slots() + CONTEXT + 12 * width * layer) * width;
+        let start = (self.padded_symbols() + CONTEXT + 12 * width * layer) * width;
+        // Each tuple is an offset in units of width², then the inputs and the outputs in units of width.
         [(0, 1, 3), (3, 1, 1), (4, 1, 4), (8, 4, 1)].map(|(before, inputs, outputs)| Linear {
-            at: start + before * width * width,
+            offset: start + before * width * width,
             inputs: inputs * width,
             outputs: outputs * width,
         })
     }
 
-    /// The layer that gives each slot its score.
+    /// The output layer, which computes a logit for each token of the padded vocabulary.
     pub(crate) fn output(&self) -> Linear {
-        Linear { outputs: self.slots(), ..self.linears(self.layers)[0] }
+        Linear { outputs: self.padded_symbols(), ..self.linears(self.layers)[0] }
     }
 
-    /// Where a layer norm's gains lie, with its biases after them. There are two in each layer, and one at the end.
-    pub(crate) fn norm(&self, index: usize) -> usize {
-        self.output().at + (self.slots() + 2 * index) * self.width
+    /// The offset of the gains of layer norm `index`, which its biases follow. Each layer has two layer norms, and a
+    /// final one precedes the output layer.
+    pub(crate) fn norm_offset(&self, index: usize) -> usize {
+        self.output().offset + (self.padded_symbols() + 2 * index) * self.width
     }
 
-    /// The length of the flat array.
+    /// The length of the flat array of weights, including padding.
     pub fn weights(&self) -> usize {
-        self.norm(2 * self.layers + 1)
+        self.norm_offset(2 * self.layers + 1)
     }
 
-    /// The weights that are not padding.
+    /// The number of parameters, which excludes the weights of padding tokens.
     pub fn parameters(&self) -> usize {
-        self.weights() - 2 * (self.slots() - self.symbols) * self.width
+        self.weights() - 2 * (self.padded_symbols() - self.symbols) * self.width
     }
 
-    /// The weights before any training.
+    /// Randomly initialized weights. Layer norms start with gains of one and biases of zero.
     pub fn untrained(&self, rng: &mut Rng) -> Vec<f32> {
         let mut weights = Vec::with_capacity(self.weights());
-        let mut draw = |count: usize, deviation: f32| {
+        // A uniform distribution of width √12 has a standard deviation of one.
+        let mut fill_uniform = |count: usize, deviation: f32| {
             weights.extend((0..count).map(|_| (rng.f32() - 0.5) * 12.0_f32.sqrt() * deviation));
         };
-        draw((self.slots() + CONTEXT) * self.width, 0.3);
-        // A layer starts by adding little, and the output by favouring no character much.
+        fill_uniform((self.padded_symbols() + CONTEXT) * self.width, 0.3);
+        // The projections into the residual stream and the output layer are scaled down, so that each layer starts
+        // close to the identity and the first predictions are close to uniform.
         let linears = (0..self.layers).flat_map(|layer| self.linears(layer).into_iter().zip([1.0, 0.2, 1.0, 0.2]));
         for (linear, scale) in linears.chain([(self.output(), 0.2)]) {
-            draw(linear.inputs * linear.outputs, scale / (linear.inputs as f32).sqrt());
+            fill_uniform(linear.inputs * linear.outputs, scale / (linear.inputs as f32).sqrt());
         }
         let gains_then_biases = (0..2 * self.width).map(|index| f32::from(index < self.width)).cycle();
-        weights.extend(gains_then_biases.take(self.weights() - self.norm(0)));
+        weights.extend(gains_then_biases.take(self.weights() - self.norm_offset(0)));
         weights
     }
 }

@@ -1,99 +1,116 @@
-//! The operations that a device must be able to do, and the arrays that it does them on.
+//! The operations that a backend must implement, and the arrays that they work on.
 //!
-//! An activation has a row for each token. Rows go by position, and then by sequence: so every head
-//! of every sequence lies one fixed step after the last, and one batched product serves them all.
+//! An activation is a matrix with one row for each token. Rows are ordered by position and then by sequence. In that
+//! order, each head of each sequence starts a fixed stride after the previous one, so a single batched matrix
+//! multiplication covers them all.
 
 use std::ops::Range;
 
 use kernels::Batched;
 
-/// The number of an array of f32.
+/// The index of an array of f32 in an [`OpGraph`](crate::OpGraph).
 pub type Array = usize;
 
-/// All the weights.
+/// The array of all the model's weights.
 pub const WEIGHTS: Array = 0;
-/// One or more parts of the gradient, which AdamW sums in order.
+/// The array of one or more partial gradients, which AdamW sums in order.
 pub const GRADIENTS: Array = 1;
-/// AdamW's running means of the gradient, and then of its square.
+/// The array of AdamW's state: all first moments, followed by all second moments.
 pub const MOMENTS: Array = 2;
-/// What changes from step to step: [`HEADER`] numbers, and then tokens.
+/// The array that is uploaded for each step: [`HEADER`] values, followed by tokens stored as f32.
 pub const INPUT: Array = 3;
-/// Each token's loss.
+/// The array of each token's loss.
 pub const LOSSES: Array = 4;
 
-/// The numbers before the tokens of an input. For a step they are the learning rate, AdamW's two
-/// corrections, and where in [`LOSSES`] to write. For a sample the first is the temperature.
+/// The number of values that precede the tokens in [`INPUT`]. For a training step they are the learning rate, AdamW's
+/// two bias corrections, and the offset in [`LOSSES`] to write at. For sampling, the first is the temperature.
 pub const HEADER: usize = 4;
-/// How much of each of AdamW's running means is kept in a step.
+
+// These indices into the header must match those in `gpu/shaders/common.wgsl`.
+pub(crate) const HEADER_LEARNING_RATE: usize = 0;
+pub(crate) const HEADER_FIRST_CORRECTION: usize = 1;
+pub(crate) const HEADER_SECOND_CORRECTION: usize = 2;
+pub(crate) const HEADER_LOSS_OFFSET: usize = 3;
+pub(crate) const HEADER_TEMPERATURE: usize = 0;
+
+/// AdamW's β₁ and β₂, the decay rates of the first and second moments.
 pub const BETAS: [f32; 2] = [0.9, 0.99];
-/// What AdamW adds to the root of its second mean.
+/// AdamW's ε, which is added to the square root of the second moment.
 pub const ADAM_EPSILON: f32 = 1e-8;
 /// AdamW's weight decay.
 pub const DECAY: f32 = 0.1;
-/// What a layer norm adds to the variance.
+/// Layer norm's ε, which is added to the variance.
 pub const NORM_EPSILON: f32 = 1e-5;
-/// GELU, in GPT-2's form, is x times the sigmoid of `GELU[0]` x + `GELU[1]` x³.
+/// The coefficients of GELU's tanh approximation, written as x · sigmoid(`GELU[0]` x + `GELU[1]` x³).
 pub const GELU: [f32; 2] = [1.595_769_2, 0.071_354_814];
 
-/// Where a gradient goes that is a sum over rows.
+/// The destination of a weight gradient that is a sum over rows, computed as one or more partial sums.
 #[derive(Clone, Copy, Debug)]
 pub struct Sums {
-    /// Where in [`GRADIENTS`] the first part's is.
+    /// The offset in [`GRADIENTS`] of the first partial sum.
     pub at: usize,
-    /// The rows are cut into this many parts, each with a sum of its own.
+    /// The number of partial sums.
     pub parts: usize,
-    /// Rows in a part.
+    /// The number of rows that each partial sum covers.
     pub rows: usize,
-    /// The step from one part's sum to the next.
+    /// The distance in [`GRADIENTS`] from one partial sum to the next.
     pub step: usize,
-    /// Add to what is there.
+    /// Whether to add to the existing gradient instead of overwriting it.
     pub accumulate: bool,
 }
 
-/// How to find a row's token, and its two embeddings.
+/// The location of a micro-batch's tokens, and the sizes needed to find each row's embeddings and logits.
 #[derive(Clone, Copy, Debug)]
 pub struct Tokens {
-    /// Where in [`INPUT`] the first row's token is. The token to be guessed is one position on.
+    /// The offset in [`INPUT`] of the first row's token. A row's target is one position later, `sequences` values on.
     pub at: usize,
-    /// Rows at each position.
+    /// The number of sequences, which is the number of rows at each position.
     pub sequences: usize,
-    /// Different characters.
+    /// The vocabulary size.
     pub symbols: usize,
-    /// Scores in a row, and the embeddings that come before those of positions.
+    /// The vocabulary size padded to a multiple of four. This is the length of a row of logits, and the number of token
+    /// embeddings that precede the position embeddings.
     pub slots: usize,
 }
 
-/// One operation. A name that ends in `Back` turns the gradient of an output into that of an input.
-/// `width` is the length of a row, and a multiple of four.
+/// One operation. A name that ends in `Back` is a backward pass, which turns the gradient of an output into the
+/// gradient of an input or of weights. `width` is the length of a row, and is a multiple of four.
 #[derive(Clone, Debug)]
-#[allow(missing_docs, reason = "each operation's line names its fields")]
+#[allow(missing_docs, reason = "each operation's comment describes its fields")]
 pub enum Op {
-    /// C = A x B, on the arrays `[a, b, c]`.
+    /// The batched matrix multiplication C = A x B, on the arrays `[a, b, c]`.
     Product(Batched, [Array; 3]),
-    /// Sets each row of `to` to the sum of its token's embedding and its position's.
+    /// Sets each row of `to` to the sum of its token embedding and its position embedding.
     Embed { rows: Range<usize>, width: usize, tokens: Tokens, to: Array },
-    /// Sums each row of `from` into the gradients of both its embeddings.
+    /// Sums each row of `from` into the gradients of its token embedding and its position embedding.
     EmbedBack { sums: Sums, width: usize, tokens: Tokens, from: Array },
-    /// Layer norm, with the gains at `at`. Besides `to`, it keeps each `normal` row and the `scale` that made it so.
+    /// Applies layer norm to `from` and writes `to`, using the gains and biases at offset `at` in [`WEIGHTS`]. For the
+    /// backward pass, saves the normalized rows in `normal` and their inverse standard deviations in `scale`.
     Norm { rows: Range<usize>, width: usize, at: usize, from: Array, normal: Array, scale: Array, to: Array },
-    /// Sets `to`, or adds to it.
+    /// Computes the gradient of a layer norm's input from `from`, the gradient of its output. The result is added to
+    /// `to` if `add` is set, and overwrites `to` otherwise.
     NormBack { rows: usize, width: usize, at: usize, from: Array, normal: Array, scale: Array, to: Array, add: bool },
-    /// The gradients of a layer norm's gains and biases.
+    /// Computes the gradients of a layer norm's gains and biases from `from`, the gradient of its output.
     GainsBack { sums: Sums, width: usize, from: Array, normal: Array },
-    /// Scales, masks and softmaxes the rows `positions` of each of `heads` squares of `scores`, in place.
+    /// Turns attention scores into probabilities in place: divides by √`head_width`, applies the causal mask and takes
+    /// the softmax. `scores` holds `heads` square matrices, and only the rows at `positions` are processed.
     Softmax { heads: usize, positions: Range<usize>, head_width: usize, scores: Array },
-    /// Turns `gradient` from that of the softmax's `shares` into that of its scores, in place.
+    /// Turns `gradient` from the gradient of the attention probabilities into the gradient of the scores, in place.
+    /// `shares` holds the probabilities.
     SoftmaxBack { heads: usize, head_width: usize, shares: Array, gradient: Array },
-    /// The MLP's activation, on a run of numbers.
+    /// Applies GELU to the elements in `span` of `from`, and writes the same elements of `to`.
     Gelu { span: Range<usize>, from: Array, to: Array },
-    /// Multiplies `gradient` by GELU's slope at `input`, in place.
+    /// Multiplies the first `len` elements of `gradient` by GELU's derivative at `input`, in place.
     GeluBack { len: usize, input: Array, gradient: Array },
-    /// Writes each row's loss to [`LOSSES`] from `at` on, and replaces `scores` by the gradient of the mean loss of `batch` rows.
+    /// Writes each row's loss to [`LOSSES`], starting at `at` plus the offset in the [`HEADER`]. Replaces the logits in
+    /// `scores` by the gradient of the mean loss over `batch` tokens.
     CrossEntropy { rows: usize, batch: usize, tokens: Tokens, at: usize, scores: Array },
-    /// Updates the weights in `span` from `parts` gradients of that length. Weights before `decayed` decay.
+    /// Updates the weights in `span` from the sum of `parts` partial gradients, each as long as `span`. Weight decay
+    /// applies only to weights whose index is below `decayed`.
     AdamW { span: Range<usize>, parts: usize, decayed: usize },
-    /// Copies a run of numbers, rounded to bfloat16.
+    /// Copies the elements in `span` of `from` to the start of `to`, rounded to bfloat16.
     Round { span: Range<usize>, from: Array, to: Array },
-    /// Draws each sequence's next token from its `scores`. It takes the place of a random share in [`INPUT`].
+    /// Samples each sequence's next token from its logits at `position`. The token overwrites the uniform random number
+    /// in [`INPUT`] that was used to choose it.
     Draw { position: usize, tokens: Tokens, scores: Array },
 }

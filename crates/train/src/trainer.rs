@@ -1,21 +1,24 @@
-//! What a run asks of either device.
+//! The interface that the CPU and GPU trainers share.
 
 use kernels::{Fault, Host};
 
-/// Seconds of a step that go to each [`Phase`](crate::Phase), and then to overhead: passing numbers between
-/// the CPU's workers, or launching the GPU's kernels.
+/// The seconds that a step spends in each [`Phase`](crate::Phase), followed by its overhead. Overhead is communication
+/// between workers on the CPU, and kernel launches on the GPU.
 pub type Split = [f64; 4];
+
+/// The index of the overhead in a [`Split`].
+pub(crate) const OVERHEAD: usize = 3;
 
 /// A model that is being trained on some device.
 pub trait Trainer {
-    /// Takes from one to `most` steps, and gives the loss of each. One that is stopped has changed nothing,
-    /// and can be taken again.
+    /// Runs between one and `most` training steps, and returns the loss of each. A call that the host stops with
+    /// [`Fault::Stopped`] leaves the model unchanged, so training can resume later.
     async fn advance(&mut self, most: usize, host: &impl Host) -> Result<Vec<f64>, Fault>;
 
-    /// Writes some passages.
+    /// Generates [`SAMPLES`](crate::SAMPLES) text samples from the current weights.
     async fn sample(&mut self, temperature: f32, host: &impl Host) -> Result<Vec<String>, Fault>;
 
-    /// Where a step's time goes.
+    /// The breakdown of a typical step's time.
     fn split(&self) -> Split;
 }
 
@@ -24,10 +27,11 @@ pub(crate) fn mean(losses: &[f32]) -> f64 {
     losses.iter().copied().map(f64::from).sum::<f64>() / losses.len() as f64
 }
 
-/// A host that lets other work run but never stops, for work that must not be left half done.
-pub(crate) struct ToTheEnd<'a, H>(pub &'a H);
+/// Wraps a host so that checkpoints still yield to other work but never cancel. This protects work that must not be
+/// left half done, such as a weight update.
+pub(crate) struct Uncancellable<'a, H>(pub &'a H);
 
-impl<H: Host> Host for ToTheEnd<'_, H> {
+impl<H: Host> Host for Uncancellable<'_, H> {
     fn now(&self) -> f64 {
         self.0.now()
     }

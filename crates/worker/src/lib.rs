@@ -1,5 +1,5 @@
-//! The small wasm module that CPU workers run. It has raw exports and no imports, so a worker
-//! needs no generated glue. `crates/lab/src/browser/worker.js` is its caller.
+//! The small wasm module that CPU workers run. The module has plain C exports and no imports, so a worker needs no
+//! generated JavaScript glue. Its caller is `crates/lab/src/browser/worker.js`.
 
 mod replica;
 
@@ -7,6 +7,7 @@ use std::cell::RefCell;
 
 use kernels::cpu::{INSTRUCTIONS, Kernel, Scratch, Task};
 
+/// The benchmark task that this worker has prepared, and the memory that the task uses.
 #[derive(Default)]
 struct State {
     task: Option<Task>,
@@ -18,14 +19,14 @@ thread_local! {
     static STATE: RefCell<State> = RefCell::default();
 }
 
-/// Which [`kernels::cpu::Instructions`] this build uses.
+/// Returns the [`kernels::cpu::Instructions`] that this build uses, as an integer.
 #[unsafe(no_mangle)]
 pub extern "C" fn instructions() -> usize {
     INSTRUCTIONS as usize
 }
 
-/// Takes on the task with these [`Task::to_words`], and returns the address of its memory, or null
-/// where there is not enough. Naming the same task again keeps the numbers that are there.
+/// Prepares the task that the arguments encode, as produced by [`Task::to_words`]. Returns the address of the task's
+/// memory, or null if allocation fails. Preparing the same task again preserves the memory's contents.
 #[unsafe(no_mangle)]
 pub extern "C" fn prepare(kind: usize, a: usize, b: usize, c: usize, d: usize) -> *mut f32 {
     let task = Task::from_words([kind, a, b, c, d]);

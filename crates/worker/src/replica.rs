@@ -1,4 +1,4 @@
-//! The exports for training, in which a worker holds a replica of the model.
+//! The exports for training, during which each worker holds a replica of the model.
 
 use std::cell::RefCell;
 
@@ -8,25 +8,26 @@ thread_local! {
     static REPLICA: RefCell<Option<Replica>> = const { RefCell::new(None) };
 }
 
-fn with<T>(use_replica: impl FnOnce(&mut Replica) -> T) -> T {
+fn with_replica<T>(use_replica: impl FnOnce(&mut Replica) -> T) -> T {
     REPLICA.with_borrow_mut(|replica| use_replica(replica.as_mut().expect("create_replica is called before training")))
 }
 
-/// Becomes this `worker` of the sharding with these [`Sharding::to_words`], and says whether there was memory for it.
+/// Creates the replica for worker number `worker`. The other arguments encode the sharding, as produced by
+/// [`Sharding::to_words`]. Returns false if there is not enough memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn create_replica(worker: usize, a: usize, b: usize, c: usize, d: usize, e: usize, f: usize) -> bool {
     REPLICA.set(Replica::new(Sharding::from_words([a, b, c, d, e, f]).plan(worker)));
     REPLICA.with_borrow(Option::is_some)
 }
 
-/// The address of one of the replica's arrays.
+/// Returns the address in wasm memory of the replica's array with index `number`.
 #[unsafe(no_mangle)]
 pub extern "C" fn array_address(number: usize) -> *mut f32 {
-    with(|replica| replica.arrays[number].as_mut_ptr())
+    with_replica(|replica| replica.arrays[number].as_mut_ptr())
 }
 
-/// Carries out the operations from `start` up to `end`.
+/// Executes the replica's operations with indices in `start..end`.
 #[unsafe(no_mangle)]
 pub extern "C" fn run_ops(start: usize, end: usize) {
-    with(|replica| replica.run(start..end));
+    with_replica(|replica| replica.run(start..end));
 }

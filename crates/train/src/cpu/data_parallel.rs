@@ -1,8 +1,15 @@
-//! Leads the workers through a step. They share no memory, so numbers go round in a square of mailboxes.
+//! Coordinates data-parallel training across CPU workers, with a sharded optimizer.
 //!
-//! Each worker first gets a row of the square, which brings every shard of the weights and takes away
-//! its gradient. It then gets a column, which brings every worker's gradient for its own shard and takes away
-//! that shard's new weights. The sums are in the workers' order, so a run repeats exactly.
+//! Each worker has a full replica of the weights, but keeps optimizer state for only one shard of them. Workers share
+//! no memory, so the coordinator moves data in a workers x shards grid of buffers. A step has two rounds:
+//!
+//! 1. Each worker receives its row of the grid, which holds every shard of the weights (an all-gather). The worker runs
+//!    the forward and backward passes on its part of the batch, and returns its gradient in the same buffers.
+//! 2. Each worker receives its column, which holds every worker's gradient for its own shard, and sums them (a
+//!    reduce-scatter). The worker applies AdamW to that shard, and returns the new weights in every buffer.
+//!
+//! A reduce-scatter followed by an all-gather is an all-reduce, and here the update runs between those two halves.
+//! Gradients are always summed in worker order, so a run with the same number of workers is exactly reproducible.
 
 use std::mem::take;
 use std::ops::Range;
@@ -12,34 +19,35 @@ use kernels::{Fault, Host};
 
 use super::Sharding;
 use crate::op::{Array, GRADIENTS, INPUT, LOSSES, WEIGHTS};
-use crate::trainer::{ToTheEnd, mean};
+use crate::trainer::{OVERHEAD, Uncancellable, mean};
 use crate::{CONTEXT, Phase, Split, Trainer, TrainingConfig};
 
-/// Numbers that can be handed to a worker.
+/// A buffer of f32 that can be moved to a worker and back.
 pub trait TransferBuffer: Default {
-    /// A copy of `numbers`.
+    /// Creates a buffer that holds a copy of `numbers`.
     fn of(numbers: &[f32]) -> Self;
 
-    /// What it holds.
+    /// Copies out the buffer's contents.
     fn numbers(&self) -> Vec<f32>;
 }
 
-/// A mailbox, and what a worker does with it.
+/// A buffer, with the copies that a worker makes between the buffer and its replica's arrays.
 pub struct Transfer<M> {
-    /// The mailbox.
+    /// The buffer. Its length is the length of each copy.
     pub mail: M,
-    /// Where in its arrays the worker copies it to, before its work.
+    /// The array and offset that the worker copies the buffer to before running any operations.
     pub to: Option<(Array, usize)>,
-    /// Where the worker fills it from, afterwards.
+    /// The array and offset that the worker refills the buffer from after running the operations.
     pub from: Option<(Array, usize)>,
 }
 
-/// A thread with a [`Replica`](super::Replica) in it.
+/// A thread that holds a [`Replica`](super::Replica).
 pub trait Worker {
-    /// Its kind of mailbox.
+    /// The type of buffer that carries data to and from this worker.
     type Mail: TransferBuffer;
 
-    /// Unpacks the transfers, runs each range of operations, and fills the transfers. It gives the seconds of each range.
+    /// Copies the `transfers` into the replica, runs each range of operations in `stages`, and refills the `transfers`.
+    /// Returns the seconds that each stage took.
     async fn work(
         &mut self,
         transfers: &mut [Transfer<Self::Mail>],
@@ -48,60 +56,65 @@ pub trait Worker {
     ) -> Result<Vec<f64>, Fault>;
 }
 
-/// The ranges of one worker's operations.
-struct Duties {
+/// The ranges of operations in one worker's graph.
+struct OpRanges {
+    /// The phase of each range in `passes`.
     phases: Vec<Phase>,
     passes: Vec<Range<usize>>,
     update: Range<usize>,
     sample: Range<usize>,
 }
 
-/// The CPU as one trainer.
+/// A trainer that splits each batch across CPU workers, and shards the optimizer state between them.
 pub struct DataParallel<W: Worker> {
     config: TrainingConfig,
     sharding: Sharding,
-    workers: Vec<(W, Duties)>,
-    /// Between steps, each row holds all the weights.
-    square: Vec<Vec<W::Mail>>,
+    workers: Vec<(W, OpRanges)>,
+    /// The grid of buffers, indexed by worker and then by shard. Between steps, each row holds all the weights.
+    grid: Vec<Vec<W::Mail>>,
     steps: usize,
+    /// The time spent in all steps so far.
     seconds: Split,
-    /// The arithmetic of a step.
+    /// The FLOP in one training step's matrix multiplications, across all workers.
     pub flop: f64,
 }
 
 impl<W: Worker> DataParallel<W> {
-    /// Takes on `workers`, which hold the replicas of `sharding` in order.
+    /// Creates a trainer. Worker number `i` in `workers` must hold a replica built from `sharding.plan(i)`.
     pub fn new(config: TrainingConfig, sharding: Sharding, workers: Vec<W>) -> Self {
         let (mut weights, mut flop) = (config.untrained(), 0.0);
         weights.resize(sharding.shard(sharding.workers - 1).end, 0.0);
         let row = |_: &W| weights.chunks(sharding.shard(0).len()).map(TransferBuffer::of).collect();
-        let square = workers.iter().map(row).collect();
-        let duties = (0..sharding.workers).map(|worker| {
+        let grid = workers.iter().map(row).collect();
+        let ranges = (0..sharding.workers).map(|worker| {
             let graph = sharding.plan(worker);
             flop += graph.flop();
             let (phases, passes) = graph.passes.into_iter().unzip();
-            Duties { phases, passes, update: graph.update, sample: graph.sample }
+            OpRanges { phases, passes, update: graph.update, sample: graph.sample }
         });
-        let workers = workers.into_iter().zip(duties).collect();
-        Self { config, sharding, workers, square, steps: 0, seconds: Split::default(), flop }
+        let workers = workers.into_iter().zip(ranges).collect();
+        Self { config, sharding, workers, grid, steps: 0, seconds: Split::default(), flop }
     }
 
-    /// Parcels that bring a worker its row of weights.
-    fn weights(&mut self, worker: usize, for_gradient: bool) -> Vec<Transfer<W::Mail>> {
+    /// Takes a worker's row out of the grid, as transfers that load the weights into its replica. If `return_gradient`
+    /// is set, the worker refills the same buffers with its gradient.
+    fn weight_transfers(&mut self, worker: usize, return_gradient: bool) -> Vec<Transfer<W::Mail>> {
         let transfer = |(shard, mail): (usize, &mut W::Mail)| {
             let at = self.sharding.shard(shard).start;
-            Transfer { mail: take(mail), to: Some((WEIGHTS, at)), from: for_gradient.then_some((GRADIENTS, at)) }
+            Transfer { mail: take(mail), to: Some((WEIGHTS, at)), from: return_gradient.then_some((GRADIENTS, at)) }
         };
-        self.square[worker].iter_mut().enumerate().map(transfer).collect()
+        self.grid[worker].iter_mut().enumerate().map(transfer).collect()
     }
 
+    /// Runs one training step and returns its mean loss.
     async fn step(&mut self, host: &impl Host) -> Result<f64, Fault> {
         let (sharding, started) = (self.sharding, host.now());
+        // Round 1: all-gather the weights, and compute each worker's gradient.
         let row = |worker: usize| {
-            let mine = sharding.sequences(worker);
-            let losses = TransferBuffer::of(&vec![0.0; mine.len() * CONTEXT]);
-            let input = TransferBuffer::of(&self.config.input(self.steps + 1, mine, sharding.together(), 0));
-            let mut transfers = self.weights(worker, true);
+            let sequences = sharding.sequences(worker);
+            let losses = TransferBuffer::of(&vec![0.0; sequences.len() * CONTEXT]);
+            let input = TransferBuffer::of(&self.config.input(self.steps + 1, sequences, sharding.together(), 0));
+            let mut transfers = self.weight_transfers(worker, true);
             transfers.push(Transfer { mail: input, to: Some((INPUT, 0)), from: None });
             transfers.push(Transfer { mail: losses, to: None, from: Some((LOSSES, 0)) });
             transfers
@@ -109,10 +122,11 @@ impl<W: Worker> DataParallel<W> {
         let mut rows: Vec<Vec<Transfer<W::Mail>>> = (0..sharding.workers).map(row).collect();
         let working = self.workers.iter_mut().zip(&mut rows);
         let passes =
-            try_join_all(working.map(|((worker, duties), row)| worker.work(row, &duties.passes, host))).await?;
+            try_join_all(working.map(|((worker, ranges), row)| worker.work(row, &ranges.passes, host))).await?;
         let losses: Vec<f32> =
             rows.iter().filter_map(|row| row.last()).flat_map(|transfer| transfer.mail.numbers()).collect();
 
+        // Round 2: reduce-scatter the gradients, and update each shard.
         let column = |shard: usize| {
             let transfer = |(worker, row): (usize, &mut Vec<Transfer<W::Mail>>)| Transfer {
                 mail: take(&mut row[shard].mail),
@@ -124,13 +138,13 @@ impl<W: Worker> DataParallel<W> {
         let mut columns: Vec<Vec<Transfer<W::Mail>>> = (0..sharding.workers).map(column).collect();
         let working = self.workers.iter_mut().zip(&mut columns);
         let updates =
-            working.map(|((worker, duties), column)| worker.work(column, std::slice::from_ref(&duties.update), host));
+            working.map(|((worker, ranges), column)| worker.work(column, std::slice::from_ref(&ranges.update), host));
         let updates = try_join_all(updates).await?;
         for (shard, column) in columns.into_iter().enumerate() {
-            self.square.iter_mut().zip(column).for_each(|(row, transfer)| row[shard] = transfer.mail);
+            self.grid.iter_mut().zip(column).for_each(|(row, transfer)| row[shard] = transfer.mail);
         }
 
-        // The slowest worker sets the pace, and the rest of the time is the exchange.
+        // The slowest worker determines each round's compute time. The rest of the elapsed time is communication.
         let total = |worker: usize| passes[worker].iter().sum::<f64>();
         let slowest = (0..passes.len()).max_by(|&a, &b| total(a).total_cmp(&total(b))).unwrap_or(0);
         let update = updates.concat().into_iter().fold(0.0, f64::max);
@@ -138,7 +152,7 @@ impl<W: Worker> DataParallel<W> {
             self.seconds[phase as usize] += seconds;
         }
         self.seconds[Phase::Update as usize] += update;
-        self.seconds[3] += host.now() - started - total(slowest) - update;
+        self.seconds[OVERHEAD] += host.now() - started - total(slowest) - update;
         self.steps += 1;
         Ok(mean(&losses))
     }
@@ -146,16 +160,16 @@ impl<W: Worker> DataParallel<W> {
 
 impl<W: Worker> Trainer for DataParallel<W> {
     async fn advance(&mut self, _: usize, host: &impl Host) -> Result<Vec<f64>, Fault> {
-        Ok(vec![self.step(&ToTheEnd(host)).await?])
+        Ok(vec![self.step(&Uncancellable(host)).await?])
     }
 
     async fn sample(&mut self, temperature: f32, host: &impl Host) -> Result<Vec<String>, Fault> {
-        let (mut transfers, input) = (self.weights(0, false), Some((INPUT, 0)));
+        let (mut transfers, input) = (self.weight_transfers(0, false), Some((INPUT, 0)));
         transfers.push(Transfer { mail: TransferBuffer::of(&self.config.prompt(temperature)), to: input, from: input });
-        let (worker, duties) = &mut self.workers[0];
-        worker.work(&mut transfers, std::slice::from_ref(&duties.sample), &ToTheEnd(host)).await?;
-        self.square[0] = transfers.into_iter().map(|transfer| transfer.mail).collect();
-        Ok(self.config.written(&self.square[0].pop().unwrap_or_default().numbers()))
+        let (worker, ranges) = &mut self.workers[0];
+        worker.work(&mut transfers, std::slice::from_ref(&ranges.sample), &Uncancellable(host)).await?;
+        self.grid[0] = transfers.into_iter().map(|transfer| transfer.mail).collect();
+        Ok(self.config.written(&self.grid[0].pop().unwrap_or_default().numbers()))
     }
 
     fn split(&self) -> Split {

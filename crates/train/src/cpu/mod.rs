@@ -1,10 +1,10 @@
-//! Training on the CPU: each worker holds a [`Replica`] of the model, and takes part of the batch.
+//! Data-parallel training on the CPU: each worker holds a [`Replica`] of the model and processes part of the batch.
 
 #[cfg(feature = "lead")]
 mod data_parallel;
-mod numbers;
+mod elementwise;
 mod replica;
-mod rows;
+mod rowwise;
 mod sharding;
 
 #[cfg(feature = "lead")]

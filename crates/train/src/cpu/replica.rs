@@ -1,23 +1,23 @@
-//! One worker's copy of the model, which carries out operations on one thread.
+//! The CPU backend: one worker's copy of the model, which executes operations on a single thread.
 
 use std::ops::Range;
 
 use kernels::cpu::{Kernel, Scratch, matmul};
 
-use super::{numbers, rows};
-use crate::op::{Array, GRADIENTS, INPUT, LOSSES, MOMENTS, Op, Sums, WEIGHTS};
+use super::{elementwise, rowwise};
+use crate::op::{Array, GRADIENTS, HEADER_LOSS_OFFSET, HEADER_TEMPERATURE, INPUT, LOSSES, MOMENTS, Op, Sums, WEIGHTS};
 use crate::{CONTEXT, OpGraph};
 
-/// The arrays of a graph, in this thread's memory.
+/// The arrays and operations of an [`OpGraph`], held in this thread's memory.
 pub struct Replica {
     ops: Vec<Op>,
-    /// The arrays, by number.
+    /// The arrays, indexed by [`Array`].
     pub arrays: Vec<Vec<f32>>,
     scratch: Scratch,
 }
 
 impl Replica {
-    /// Fills the graph's arrays with zeros, unless there is too little memory.
+    /// Allocates the graph's arrays and fills them with zeros. Returns `None` if there is not enough memory.
     pub fn new(graph: OpGraph) -> Option<Self> {
         let zeros = |&len: &usize| {
             let mut array = Vec::new();
@@ -32,21 +32,24 @@ impl Replica {
         })
     }
 
-    /// Carries out these of the graph's operations.
+    /// Executes the graph's operations whose indices are in `ops`.
     pub fn run(&mut self, ops: Range<usize>) {
         self.ops[ops].iter().for_each(|op| apply(op.clone(), &mut self.arrays, &mut self.scratch));
     }
 }
 
-fn pick<const N: usize>(arrays: &mut [Vec<f32>], which: [Array; N]) -> [&mut [f32]; N] {
+/// Mutably borrows several distinct arrays at once.
+fn borrow_arrays<const N: usize>(arrays: &mut [Vec<f32>], which: [Array; N]) -> [&mut [f32]; N] {
     arrays.get_disjoint_mut(which).expect("an operation's arrays are all different").map(Vec::as_mut_slice)
 }
 
+/// The range of row `index` in a row-major matrix with `width` columns.
 fn row(index: usize, width: usize) -> Range<usize> {
     index * width..(index + 1) * width
 }
 
-/// Calls `add` with each row, and the `len` sums of its part.
+/// Computes the partial sums that `sums` describes, each `len` elements long. Calls `add` with the index of each row
+/// and the partial sum that the row belongs to.
 fn sum_rows(sums: Sums, len: usize, gradients: &mut [f32], mut add: impl FnMut(usize, &mut [f32])) {
     for part in 0..sums.parts {
         let to = &mut gradients[sums.at + part * sums.step..][..len];
@@ -57,10 +60,12 @@ fn sum_rows(sums: Sums, len: usize, gradients: &mut [f32], mut add: impl FnMut(u
     }
 }
 
+/// Executes one operation.
 fn apply(op: Op, arrays: &mut [Vec<f32>], scratch: &mut Scratch) {
     match op {
         Op::Product(batch, [a, b, to]) => {
-            // A and B may lie in one array, as queries and keys do.
+            // A and B may be in the same array, as queries and keys are. Moving C out lets both be borrowed while C is
+            // written.
             let (mut c, a, b) = (std::mem::take(&mut arrays[to]), &arrays[a], &arrays[b]);
             for [in_a, in_b, in_c] in (0..batch.count).map(|index| batch.steps.map(|step| index * step)) {
                 matmul(Kernel::Simd, &batch.shape, &a[in_a..], &b[in_b..], &mut c[in_c..], scratch);
@@ -68,92 +73,96 @@ fn apply(op: Op, arrays: &mut [Vec<f32>], scratch: &mut Scratch) {
             arrays[to] = c;
         }
         Op::Embed { rows, width, tokens, to } => {
-            let [input, weights, to] = pick(arrays, [INPUT, WEIGHTS, to]);
+            let [input, weights, to] = borrow_arrays(arrays, [INPUT, WEIGHTS, to]);
             for index in rows {
                 let to = &mut to[row(index, width)];
                 to.copy_from_slice(&weights[row(input[tokens.at + index] as usize, width)]);
-                numbers::add_to(to, &weights[row(tokens.slots + index / tokens.sequences, width)]);
+                elementwise::add_to(to, &weights[row(tokens.slots + index / tokens.sequences, width)]);
             }
         }
         Op::EmbedBack { sums, width, tokens, from } => {
-            let [input, gradients, from] = pick(arrays, [INPUT, GRADIENTS, from]);
+            let [input, gradients, from] = borrow_arrays(arrays, [INPUT, GRADIENTS, from]);
             sum_rows(sums, (tokens.slots + CONTEXT) * width, gradients, |index, to| {
                 for embedding in [input[tokens.at + index] as usize, tokens.slots + index / tokens.sequences] {
-                    numbers::add_to(&mut to[row(embedding, width)], &from[row(index, width)]);
+                    elementwise::add_to(&mut to[row(embedding, width)], &from[row(index, width)]);
                 }
             });
         }
         Op::Norm { rows, width, at, from, normal, scale, to } => {
-            let [weights, from, normal, scale, to] = pick(arrays, [WEIGHTS, from, normal, scale, to]);
+            let [weights, from, normal, scale, to] = borrow_arrays(arrays, [WEIGHTS, from, normal, scale, to]);
             for index in rows {
                 let [from, normal, to] = [&mut *from, normal, to].map(|array| &mut array[row(index, width)]);
-                scale[index] = rows::norm(from, &weights[at..], normal, to);
+                scale[index] = rowwise::norm(from, &weights[at..], normal, to);
             }
         }
         Op::NormBack { rows, width, at, from, normal, scale, to, add } => {
-            let [weights, from, normal, scale, to] = pick(arrays, [WEIGHTS, from, normal, scale, to]);
+            let [weights, from, normal, scale, to] = borrow_arrays(arrays, [WEIGHTS, from, normal, scale, to]);
             if !add {
                 to.fill(0.0);
             }
             for (index, &scale) in scale[..rows].iter().enumerate() {
                 let [from, normal, to] = [&mut *from, normal, to].map(|array| &mut array[row(index, width)]);
-                rows::norm_back(from, &weights[at..], normal, scale, to);
+                rowwise::norm_back(from, &weights[at..], normal, scale, to);
             }
         }
         Op::GainsBack { sums, width, from, normal } => {
-            let [gradients, from, normal] = pick(arrays, [GRADIENTS, from, normal]);
+            let [gradients, from, normal] = borrow_arrays(arrays, [GRADIENTS, from, normal]);
             sum_rows(sums, 2 * width, gradients, |index, to| {
                 let (gains, biases) = to.split_at_mut(width);
-                numbers::add_products_to(gains, &from[row(index, width)], &normal[row(index, width)]);
-                numbers::add_to(biases, &from[row(index, width)]);
+                elementwise::add_products_to(gains, &from[row(index, width)], &normal[row(index, width)]);
+                elementwise::add_to(biases, &from[row(index, width)]);
             });
         }
         Op::Softmax { heads, positions, head_width, scores } => {
-            for square in arrays[scores].chunks_exact_mut(CONTEXT * CONTEXT).take(heads) {
+            for matrix in arrays[scores].chunks_exact_mut(CONTEXT * CONTEXT).take(heads) {
                 for position in positions.clone() {
-                    rows::softmax(
-                        &mut square[row(position, CONTEXT)],
+                    rowwise::softmax(
+                        &mut matrix[row(position, CONTEXT)],
                         position + 1,
                         (head_width as f32).sqrt().recip(),
                     );
                 }
             }
         }
-        Op::SoftmaxBack { heads, head_width, shares, gradient } => {
-            let [shares, gradient] = pick(arrays, [shares, gradient]);
+        Op::SoftmaxBack { heads, head_width, shares: probabilities, gradient } => {
+            let [probabilities, gradient] = borrow_arrays(arrays, [probabilities, gradient]);
             for at in (0..heads * CONTEXT).map(|index| row(index, CONTEXT)) {
-                rows::softmax_back(&shares[at.clone()], &mut gradient[at], (head_width as f32).sqrt().recip());
+                rowwise::softmax_back(
+                    &probabilities[at.clone()],
+                    &mut gradient[at],
+                    (head_width as f32).sqrt().recip(),
+                );
             }
         }
         Op::Gelu { span, from, to } => {
-            let [from, to] = pick(arrays, [from, to]);
-            numbers::gelu(&from[span.clone()], &mut to[span]);
+            let [from, to] = borrow_arrays(arrays, [from, to]);
+            elementwise::gelu(&from[span.clone()], &mut to[span]);
         }
         Op::GeluBack { len, input, gradient } => {
-            let [input, gradient] = pick(arrays, [input, gradient]);
-            numbers::gelu_back(&input[..len], &mut gradient[..len]);
+            let [input, gradient] = borrow_arrays(arrays, [input, gradient]);
+            elementwise::gelu_back(&input[..len], &mut gradient[..len]);
         }
         Op::CrossEntropy { rows, batch, tokens, at, scores } => {
-            let [input, losses, scores] = pick(arrays, [INPUT, LOSSES, scores]);
-            for (index, loss) in losses[at + input[3] as usize..][..rows].iter_mut().enumerate() {
-                let right = input[tokens.at + tokens.sequences + index] as usize;
-                *loss = rows::cross_entropy(&mut scores[row(index, tokens.slots)], tokens.symbols, right, batch);
+            let [input, losses, scores] = borrow_arrays(arrays, [INPUT, LOSSES, scores]);
+            for (index, loss) in losses[at + input[HEADER_LOSS_OFFSET] as usize..][..rows].iter_mut().enumerate() {
+                let target = input[tokens.at + tokens.sequences + index] as usize;
+                *loss = rowwise::cross_entropy(&mut scores[row(index, tokens.slots)], tokens.symbols, target, batch);
             }
         }
         Op::AdamW { span, parts, decayed } => {
-            let [input, gradients, moments, weights] = pick(arrays, [INPUT, GRADIENTS, MOMENTS, WEIGHTS]);
+            let [input, gradients, moments, weights] = borrow_arrays(arrays, [INPUT, GRADIENTS, MOMENTS, WEIGHTS]);
             let decayed = decayed.saturating_sub(span.start);
-            numbers::adamw(&mut weights[span.clone()], &gradients[..parts * span.len()], moments, input, decayed);
+            elementwise::adamw(&mut weights[span.clone()], &gradients[..parts * span.len()], moments, input, decayed);
         }
         Op::Round { span, from, to } => {
-            let [from, to] = pick(arrays, [from, to]);
-            to.iter_mut().zip(&from[span]).for_each(|(to, &from)| *to = numbers::bfloat16(from));
+            let [from, to] = borrow_arrays(arrays, [from, to]);
+            to.iter_mut().zip(&from[span]).for_each(|(to, &from)| *to = elementwise::bfloat16(from));
         }
         Op::Draw { position, tokens, scores } => {
-            let [input, scores] = pick(arrays, [INPUT, scores]);
+            let [input, scores] = borrow_arrays(arrays, [INPUT, scores]);
             for index in row(position, tokens.sequences) {
                 let (scores, next) = (&mut scores[row(index, tokens.slots)], tokens.at + tokens.sequences + index);
-                input[next] = rows::draw(scores, tokens.symbols, input[0], input[next]) as f32;
+                input[next] = rowwise::draw(scores, tokens.symbols, input[HEADER_TEMPERATURE], input[next]) as f32;
             }
         }
     }

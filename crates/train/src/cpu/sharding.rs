@@ -1,35 +1,36 @@
-//! How a step is divided between workers.
+//! Divides the batch and the optimizer state between CPU workers.
 
 use std::ops::Range;
 
 use crate::{CONTEXT, Model, OpGraph, Work};
 
-/// The tokens that a worker takes through at once, and so the least that it is given. With fewer, passing
-/// the gradient round would cost more than the worker saves.
-const PASS: usize = 256;
-/// The bytes that all workers may take together. A phone ends a tab at about 1.5 GB.
+/// The number of tokens in a micro-batch, which is also the smallest unit of work given to a worker. With fewer tokens,
+/// exchanging gradients would cost more time than the extra worker saves.
+const MICRO_BATCH_TOKENS: usize = 256;
+/// The memory budget of all workers together, in bytes. Phones kill a browser tab at about 1.5 GB.
 const MEMORY_BYTES: f64 = 600e6;
 
-/// A model and a batch, shared between workers.
+/// The assignment of a batch's sequences, and of shards of the model's weights, to workers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sharding {
     /// The model, of which each worker has a replica.
     pub model: Model,
-    /// Tokens in a step.
+    /// The batch size, in tokens.
     pub batch: usize,
-    /// How many workers there are.
+    /// The number of workers.
     pub workers: usize,
 }
 
 impl Sharding {
-    /// The fewest workers that are as quick as `threads` would be, and fit in memory.
+    /// Chooses the number of workers, limited by `threads` and by the memory budget. A step lasts as long as the worker
+    /// with the most micro-batches, so this picks the fewest workers that reach the shortest step.
     pub fn new(model: Model, batch: usize, threads: usize) -> Self {
-        let alone = Self { model, batch, workers: 1 };
-        let (passes, most) = (alone.passes(), (MEMORY_BYTES / alone.plan(0).bytes()) as usize);
-        Self { workers: passes.div_ceil(passes.div_ceil(threads.min(most).max(1))), ..alone }
+        let single = Self { model, batch, workers: 1 };
+        let (passes, memory_limit) = (single.passes(), (MEMORY_BYTES / single.plan(0).bytes()) as usize);
+        Self { workers: passes.div_ceil(passes.div_ceil(threads.min(memory_limit).max(1))), ..single }
     }
 
-    /// The sharding as plain numbers, to cross into a worker.
+    /// Encodes the sharding as integers, which can be passed as arguments to a worker's wasm module.
     pub fn to_words(self) -> [usize; 6] {
         let Model { symbols, width, heads, layers } = self.model;
         [symbols, width, heads, layers, self.batch, self.workers]
@@ -40,28 +41,30 @@ impl Sharding {
         Self { model: Model { symbols, width, heads, layers }, batch, workers }
     }
 
+    /// The number of micro-batches in the whole batch.
     fn passes(&self) -> usize {
-        self.batch.div_ceil(PASS)
+        self.batch.div_ceil(MICRO_BATCH_TOKENS)
     }
 
-    /// The sequences in a pass.
+    /// The number of sequences in a micro-batch.
     pub fn together(&self) -> usize {
-        self.batch.min(PASS) / CONTEXT
+        self.batch.min(MICRO_BATCH_TOKENS) / CONTEXT
     }
 
-    /// The sequences of the batch that a worker takes.
+    /// The range of the batch's sequences that `worker` processes.
     pub fn sequences(&self, worker: usize) -> Range<usize> {
         let start = |worker: usize| worker * self.passes() / self.workers * self.together();
         start(worker)..start(worker + 1)
     }
 
-    /// The weights that a worker updates.
+    /// The range of weights that `worker` updates. All shards have the same length, so the last one may extend past the
+    /// model's weights.
     pub fn shard(&self, worker: usize) -> Range<usize> {
         let len = self.model.weights().div_ceil(self.workers).next_multiple_of(4);
         worker * len..(worker + 1) * len
     }
 
-    /// What a worker holds and does.
+    /// Builds the graph that `worker` runs.
     pub fn plan(&self, worker: usize) -> OpGraph {
         let (batch, sequences, shard) = (self.batch, self.together(), self.shard(worker));
         let passes = self.sequences(worker).len() / sequences;

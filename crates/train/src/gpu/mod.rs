@@ -1,4 +1,5 @@
-//! Training on the GPU. The weights stay there: tokens go in, and losses and samples come back.
+//! Training on the GPU. The weights and the optimizer state stay in GPU memory, so a step only uploads tokens and
+//! downloads losses.
 
 mod launch;
 mod params;
@@ -10,41 +11,44 @@ use kernels::gpu::{Buffer, Gpu, Program};
 use kernels::{Fault, Host};
 
 use crate::op::{Array, INPUT, LOSSES, MOMENTS, Op, WEIGHTS};
-use crate::trainer::{ToTheEnd, mean};
+use crate::trainer::{OVERHEAD, Uncancellable, mean};
 use crate::{CONTEXT, OpGraph, Split, Trainer, TrainingConfig, Work};
 use launch::Launcher;
 
-/// The most steps that are queued before their losses are read.
-const BACKLOG: usize = 64;
-/// Steps are queued for about this many seconds at a time.
+/// The maximum number of steps that are queued before their losses are read back.
+const MAX_QUEUED_STEPS: usize = 64;
+/// One call to `advance` queues about this many seconds of steps.
 const QUEUE_SECONDS: f64 = 0.1;
-/// The most numbers in all parts of the gradient together: 64 MiB.
-const MOST_GRADIENTS: usize = 1 << 24;
-/// A part of a step is repeated until it has been timed for this many seconds.
+/// The limit on the total length of all partial gradients, which is 64 MiB of f32.
+const MAX_GRADIENT_LEN: usize = 1 << 24;
+/// Profiling repeats a phase until one measurement lasts at least this many seconds.
 const PROFILE_SECONDS: f64 = 0.03;
 
-/// The GPU as a trainer.
+/// A trainer that runs on the GPU.
 pub struct GpuTrainer {
     gpu: Rc<Gpu>,
     config: TrainingConfig,
     arrays: Vec<Buffer>,
+    /// The forward pass followed by the backward pass.
     gradient: Program,
     update: Program,
     sample: Program,
     steps: usize,
     split: Split,
-    /// The arithmetic of a step.
+    /// The FLOP in one training step's matrix multiplications.
     pub flop: f64,
 }
 
 impl GpuTrainer {
-    /// Compiles the kernels, times the parts of a step, and puts the first weights on the GPU.
+    /// Compiles the kernels, profiles the phases of a step, and uploads the initial weights.
     pub async fn new(gpu: Rc<Gpu>, config: TrainingConfig, host: &impl Host) -> Result<Self, Fault> {
         let (model, batch, rounded) = (config.model(), config.recipe.batch, config.recipe.rounded);
-        // A weight's gradient is a long sum, which gives few threads work unless it is cut up.
-        let parts = 1 << (batch / 128).min(MOST_GRADIENTS / model.weights()).clamp(1, 32).ilog2();
+        // A weight's gradient is a sum over every token in the batch. Splitting that sum into parts (split-K) gives the
+        // GPU enough threads to stay busy.
+        let parts = 1 << (batch / 128).min(MAX_GRADIENT_LEN / model.weights()).clamp(1, 32).ilog2();
         let (sequences, shard) = (batch / CONTEXT, 0..model.weights());
-        let work = Work { batch, sequences, passes: 1, parts, shard, addends: parts, backlog: BACKLOG, rounded };
+        let work =
+            Work { batch, sequences, passes: 1, parts, shard, addends: parts, backlog: MAX_QUEUED_STEPS, rounded };
         let graph = OpGraph::new(model, &work);
         let arrays = graph.lens.iter().map(|&len| gpu.buffer(len)).collect::<Result<Vec<_>, _>>()?;
 
@@ -55,47 +59,52 @@ impl GpuTrainer {
         let backward = program("train", &graph.passes[1].1).await?;
         let update = program("update", &graph.update).await?;
         let sample = program("sample", &graph.sample).await?;
-        let nothing = Op::Round { span: 0..0, from: WEIGHTS, to: MOMENTS };
-        let idle = launcher.program("idle", &vec![nothing; forward.launches()], host).await?;
+        // A program of empty launches measures launch overhead.
+        let no_op = Op::Round { span: 0..0, from: WEIGHTS, to: MOMENTS };
+        let idle = launcher.program("idle", &vec![no_op; forward.launches()], host).await?;
         let mut gradient = Program::new("train");
         [&forward, &backward].into_iter().for_each(|pass| gradient.append(pass));
 
         let weights = config.untrained();
         gpu.upload(&arrays[WEIGHTS], &weights, host).await?;
         gpu.upload(&arrays[INPUT], &config.input(1, 0..sequences, sequences, 0), host).await?;
+        // Running one workgroup of each shader forces compilation, which keeps compile time out of the profile.
         for program in [&gradient, &update, &sample, &idle] {
             gpu.run(&program.rehearsal(&gpu), 1, host).await?;
         }
         let split = profile(&gpu, [&forward, &backward, &update], &idle, host).await?;
+        // Profiling ran real updates, so restore the initial weights and optimizer state.
         gpu.upload(&arrays[WEIGHTS], &weights, host).await?;
         gpu.clear(&arrays[MOMENTS]);
         Ok(Self { flop: graph.flop(), gpu, config, arrays, gradient, update, sample, steps: 0, split })
     }
 
-    /// The kernels that a step launches.
+    /// The number of kernel launches in one training step.
     pub fn launches(&self) -> usize {
         self.gradient.launches() + self.update.launches()
     }
 
-    /// Copies the start of one of its arrays.
+    /// Downloads the first `len` elements of `array`.
     pub async fn read(&self, array: Array, len: usize, host: &impl Host) -> Result<Vec<f32>, Fault> {
         let mut numbers = vec![0.0; len];
         self.gpu.download(&self.arrays[array], &mut numbers, host).await.map(|()| numbers)
     }
 
-    /// Queues a step whose losses go to this `slot`. Up to its update, it can be given up and begun again.
+    /// Queues one step, which writes its losses to the `slot`th batch-sized region of [`LOSSES`]. The step can be
+    /// cancelled and retried until its update begins, because only the update changes the model.
     async fn queue(&mut self, slot: usize, host: &impl Host) -> Result<(), Fault> {
         let batch = self.config.recipe.batch;
         let input = self.config.input(self.steps + 1, 0..batch / CONTEXT, batch / CONTEXT, slot * batch);
         self.gpu.upload(&self.arrays[INPUT], &input, host).await?;
         self.gpu.submit(&self.gradient, host).await?;
-        self.gpu.submit(&self.update, &ToTheEnd(host)).await?;
+        self.gpu.submit(&self.update, &Uncancellable(host)).await?;
         self.steps += 1;
         Ok(())
     }
 }
 
-/// Times each phase by itself. What as many launches take with nothing to do is overhead.
+/// Times each phase separately. The time that the same number of empty launches takes, measured with `idle`, is
+/// subtracted from the phase and reported as overhead.
 async fn profile(gpu: &Gpu, phases: [&Program; 3], idle: &Program, host: &impl Host) -> Result<Split, Fault> {
     let time = async |program: &Program| {
         let mut repeats = 1;
@@ -115,7 +124,7 @@ async fn profile(gpu: &Gpu, phases: [&Program; 3], idle: &Program, host: &impl H
         let seconds = time(program).await?;
         let overhead = seconds.min(launch * program.launches() as f64);
         split[index] = seconds - overhead;
-        split[3] += overhead;
+        split[OVERHEAD] += overhead;
     }
     Ok(split)
 }
@@ -123,14 +132,19 @@ async fn profile(gpu: &Gpu, phases: [&Program; 3], idle: &Program, host: &impl H
 impl Trainer for GpuTrainer {
     async fn advance(&mut self, most: usize, host: &impl Host) -> Result<Vec<f64>, Fault> {
         let (before, batch) = (self.steps, self.config.recipe.batch);
-        let fitting = (QUEUE_SECONDS / self.split.iter().sum::<f64>()) as usize;
-        for slot in 0..fitting.min(most).clamp(1, BACKLOG) {
+        let steps_that_fit = (QUEUE_SECONDS / self.split.iter().sum::<f64>()) as usize;
+        for slot in 0..steps_that_fit.min(most).clamp(1, MAX_QUEUED_STEPS) {
             match self.queue(slot, host).await {
                 Err(Fault::Stopped) if slot > 0 => break,
                 queued => queued?,
             }
         }
-        Ok(self.read(LOSSES, (self.steps - before) * batch, &ToTheEnd(host)).await?.chunks(batch).map(mean).collect())
+        Ok(self
+            .read(LOSSES, (self.steps - before) * batch, &Uncancellable(host))
+            .await?
+            .chunks(batch)
+            .map(mean)
+            .collect())
     }
 
     async fn sample(&mut self, temperature: f32, host: &impl Host) -> Result<Vec<String>, Fault> {

@@ -1,4 +1,4 @@
-//! Both devices, natively.
+//! Helpers that create and run the CPU and GPU trainers natively.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -23,6 +23,7 @@ impl TransferBuffer for Numbers {
     }
 }
 
+/// A worker that runs its replica on the calling thread.
 pub struct Thread(Replica);
 
 impl Worker for Thread {
@@ -69,7 +70,7 @@ pub fn open_gpu() -> Rc<Gpu> {
     block_on(Gpu::open(&adapter)).unwrap().into()
 }
 
-pub fn on(gpu: &Rc<Gpu>, config: &TrainingConfig) -> GpuTrainer {
+pub fn gpu_trainer(gpu: &Rc<Gpu>, config: &TrainingConfig) -> GpuTrainer {
     block_on(GpuTrainer::new(gpu.clone(), config.clone(), &NativeHost::default())).unwrap()
 }
 

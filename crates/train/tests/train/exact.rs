@@ -1,4 +1,4 @@
-//! The model's loss in f64, written as a textbook would, with no code from the crate.
+//! A reference implementation of the model's loss: plain f64 code that shares no arithmetic with the crate.
 
 use train::{CONTEXT, Model};
 
@@ -19,8 +19,8 @@ fn norm(rows: &Rows, weights: &mut &[f64]) -> Rows {
     let (gains, biases) = (next(weights, width), next(weights, width));
     let one = |row: &Vec<f64>| {
         let mean = row.iter().sum::<f64>() / width as f64;
-        let spread = (row.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / width as f64 + 1e-5).sqrt();
-        (0..width).map(|i| (row[i] - mean) / spread * gains[i] + biases[i]).collect()
+        let deviation = (row.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / width as f64 + 1e-5).sqrt();
+        (0..width).map(|i| (row[i] - mean) / deviation * gains[i] + biases[i]).collect()
     };
     rows.iter().map(one).collect()
 }
@@ -34,8 +34,8 @@ fn softmax(scores: impl Iterator<Item = f64>) -> Vec<f64> {
 fn attend(qkv: &Rows, heads: usize, d: usize) -> Rows {
     let head = |t: usize, at: usize| {
         let score = |s: usize| (0..d).map(|i| qkv[t][at + i] * qkv[s][at + d + i]).sum::<f64>() / (d as f64).sqrt();
-        let shares = softmax((0..=t).map(score));
-        (0..d).map(move |i| (0..=t).map(|s| shares[s] * qkv[s][at + 2 * d + i]).sum())
+        let probabilities = softmax((0..=t).map(score));
+        (0..d).map(move |i| (0..=t).map(|s| probabilities[s] * qkv[s][at + 2 * d + i]).sum())
     };
     (0..qkv.len()).map(|t| (0..heads).flat_map(|h| head(t, 3 * d * h)).collect()).collect()
 }
@@ -48,13 +48,15 @@ fn add(stream: &mut Rows, rows: Rows) {
     stream.iter_mut().flatten().zip(rows.concat()).for_each(|(x, y)| *x += y);
 }
 
-/// The mean loss of one passage.
+/// The mean loss over one sequence, given the flat array of `all` the weights.
 pub fn loss(model: Model, all: &[f64], passage: &[u16]) -> f64 {
-    let (width, slots) = (model.width, model.symbols.next_multiple_of(4));
+    let (width, padded_symbols) = (model.width, model.symbols.next_multiple_of(4));
     let (mut weights, mut norms) = all.split_at(all.len() - (2 * model.layers + 1) * 2 * width);
-    let table = next(&mut weights, (slots + CONTEXT) * width);
+    let table = next(&mut weights, (padded_symbols + CONTEXT) * width);
     let embed = |t: usize| {
-        (0..width).map(|i| table[usize::from(passage[t]) * width + i] + table[(slots + t) * width + i]).collect()
+        (0..width)
+            .map(|i| table[usize::from(passage[t]) * width + i] + table[(padded_symbols + t) * width + i])
+            .collect()
     };
     let mut stream: Rows = (0..CONTEXT).map(embed).collect();
     for _ in 0..model.layers {
@@ -64,8 +66,8 @@ pub fn loss(model: Model, all: &[f64], passage: &[u16]) -> f64 {
         hidden.iter_mut().flatten().for_each(|x| *x = gelu(*x));
         add(&mut stream, linear(&hidden, &mut weights, width));
     }
-    let scores = linear(&norm(&stream, &mut norms), &mut weights, slots);
-    let surprise =
-        |(row, &right): (&Vec<f64>, &u16)| -softmax(row[..model.symbols].iter().copied())[usize::from(right)].ln();
-    scores.iter().zip(&passage[1..]).map(surprise).sum::<f64>() / CONTEXT as f64
+    let scores = linear(&norm(&stream, &mut norms), &mut weights, padded_symbols);
+    let cross_entropy =
+        |(row, &target): (&Vec<f64>, &u16)| -softmax(row[..model.symbols].iter().copied())[usize::from(target)].ln();
+    scores.iter().zip(&passage[1..]).map(cross_entropy).sum::<f64>() / CONTEXT as f64
 }

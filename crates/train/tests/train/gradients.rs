@@ -4,16 +4,17 @@ use train::cpu::{Replica, Sharding};
 use train::op::{GRADIENTS, INPUT, WEIGHTS};
 use train::{CONTEXT, Size, TrainingConfig};
 
-use crate::devices::{config, losses, on, open_gpu};
+use crate::devices::{config, gpu_trainer, losses, open_gpu};
 use crate::exact;
 
-/// Nudges each array of weights in a random direction, and compares the change in the f64 loss with the gradient's forecast.
+/// Checks `gradient` against central finite differences of the f64 reference loss. Each weight tensor in turn is
+/// perturbed in a random direction, and the measured directional derivative must match the predicted one.
 fn assert_gradient(config: &TrainingConfig, step: usize, weights: &[f32], gradient: &[f32]) {
     let (model, mut rng) = (config.model(), Rng::with_seed(7));
-    let (width, slots) = (model.width, model.symbols.next_multiple_of(4));
-    let mut rows = vec![slots, CONTEXT];
+    let (width, padded_symbols) = (model.width, model.symbols.next_multiple_of(4));
+    let mut rows = vec![padded_symbols, CONTEXT];
     rows.extend([3, 1, 4, 4].map(|times| times * width).repeat(model.layers));
-    rows.push(slots);
+    rows.push(padded_symbols);
     rows.extend([1].repeat(4 * model.layers + 2));
     let mut start = 0;
     for len in rows.into_iter().map(|rows| rows * width) {
@@ -24,9 +25,9 @@ fn assert_gradient(config: &TrainingConfig, step: usize, weights: &[f32], gradie
             config.passages(step).iter().map(|passage| exact::loss(model, &nudged, passage)).sum::<f64>() / 2.0
         };
         let terms = gradient[start..].iter().zip(&direction).map(|(&slope, x)| f64::from(slope) * x);
-        let (forecast, size) = (terms.clone().sum::<f64>(), terms.map(|term| term * term).sum::<f64>().sqrt());
+        let (predicted, size) = (terms.clone().sum::<f64>(), terms.map(|term| term * term).sum::<f64>().sqrt());
         let measured = (loss(1e-6) - loss(-1e-6)) / 2e-6;
-        assert!((measured - forecast).abs() < 1e-4 * size, "the weights from {start}: {forecast}, not {measured}");
+        assert!((measured - predicted).abs() < 1e-4 * size, "the weights from {start}: {predicted}, not {measured}");
         start += len;
     }
     assert_eq!(start, model.weights());
@@ -38,7 +39,7 @@ fn the_cpus_gradient_matches_finite_differences() {
     let graph = Sharding::new(config.model(), 128, 1).plan(0);
     let passes = 0..plan.update.start;
     let mut replica = Replica::new(graph).unwrap();
-    // Gains of exactly one would hide a fault in how they are used.
+    // Perturb the weights, because layer norm gains of exactly one would hide a bug in how they are applied.
     replica.arrays[WEIGHTS] = config.untrained().iter().map(|weight| weight + 0.2 * (rng.f32() - 0.5)).collect();
     replica.arrays[INPUT] = config.input(1, 0..2, 2, 0);
     replica.run(passes);
@@ -48,7 +49,7 @@ fn the_cpus_gradient_matches_finite_differences() {
 #[test]
 fn the_gpus_gradient_matches_finite_differences() {
     let config = config(Size::Small, 128);
-    let (mut gpu, len) = (on(&open_gpu(), &config), config.model().weights());
+    let (mut gpu, len) = (gpu_trainer(&open_gpu(), &config), config.model().weights());
     losses(&mut gpu, 12);
     let weights = pollster::block_on(gpu.read(WEIGHTS, len, &NativeHost::default())).unwrap();
     losses(&mut gpu, 1);

@@ -1,4 +1,4 @@
-//! The model on both devices, against finite differences, PyTorch and each other.
+//! Checks the CPU and GPU trainers against finite differences, against PyTorch and against each other.
 
 mod devices;
 mod exact;

@@ -3,24 +3,25 @@ use std::cell::Cell;
 use kernels::{Fault, Host, NativeHost};
 use train::{Corpus, Hyperparameters, Size, Trainer, TrainingConfig};
 
-use crate::devices::{config, cpu, losses, on, open_gpu, sample, widest_gap};
+use crate::devices::{config, cpu, gpu_trainer, losses, open_gpu, sample, widest_gap};
 
 #[test]
 fn both_devices_follow_pytorch_and_write_the_same() {
     let fixture: serde_json::Value = serde_json::from_str(include_str!("../fixtures/pytorch.json")).unwrap();
-    let twin: Vec<f64> = serde_json::from_value(fixture["losses"].clone()).unwrap();
+    let pytorch: Vec<f64> = serde_json::from_value(fixture["losses"].clone()).unwrap();
     let config = config(Size::Small, 512);
-    let (mut cpu, mut gpu) = (cpu(&config, 2), on(&open_gpu(), &config));
-    // Writing a sample on the way must not disturb the training.
+    let (mut cpu, mut gpu) = (cpu(&config, 2), gpu_trainer(&open_gpu(), &config));
+    // Sampling between steps must not disturb training.
     let on_cpu = [losses(&mut cpu, 7), (sample(&mut cpu, 1.0), losses(&mut cpu, 13)).1].concat();
     let on_gpu = [losses(&mut gpu, 7), (sample(&mut gpu, 1.0), losses(&mut gpu, 13)).1].concat();
-    let gaps = [widest_gap(&on_cpu, &twin), widest_gap(&on_gpu, &twin)];
+    let gaps = [widest_gap(&on_cpu, &pytorch), widest_gap(&on_gpu, &pytorch)];
     println!("the widest gaps from PyTorch are {gaps:?}");
     assert!(gaps.iter().all(|&gap| gap < 1e-4));
     assert!(on_cpu[19] < 0.8 * on_cpu[0]);
     assert_eq!(sample(&mut cpu, 0.8), sample(&mut gpu, 0.8));
-    let kinds = |passages: Vec<String>| passages.concat().chars().collect::<std::collections::BTreeSet<char>>().len();
-    assert!(3 * kinds(sample(&mut gpu, 0.0)) < kinds(sample(&mut gpu, 2.0)));
+    let distinct_characters =
+        |passages: Vec<String>| passages.concat().chars().collect::<std::collections::BTreeSet<char>>().len();
+    assert!(3 * distinct_characters(sample(&mut gpu, 0.0)) < distinct_characters(sample(&mut gpu, 2.0)));
 }
 
 #[test]
@@ -44,7 +45,7 @@ fn the_devices_agree_at_other_sizes_and_in_other_scripts() {
     configs[2].corpus = Corpus::new(&han).unwrap().into();
     configs[3].corpus = Corpus::new(&"αβ".repeat(100)).unwrap().into();
     for config in configs {
-        let gap = widest_gap(&losses(&mut cpu(&config, 4), 3), &losses(&mut on(&gpu, &config), 3));
+        let gap = widest_gap(&losses(&mut cpu(&config, 4), 3), &losses(&mut gpu_trainer(&gpu, &config), 3));
         assert!(gap < 1e-4, "{:?}: {gap}", config.recipe);
     }
 }
@@ -54,7 +55,8 @@ fn rounding_to_16_bits_widens_the_gap_and_still_learns() {
     let (exact, gpu) = (config(Size::Tiny, 256), open_gpu());
     let rounded = TrainingConfig { recipe: Hyperparameters { rounded: true, ..exact.recipe }, ..exact.clone() };
     let on_cpu = losses(&mut cpu(&rounded, 1), 20);
-    let [narrow, wide] = [exact, rounded].map(|config| widest_gap(&on_cpu, &losses(&mut on(&gpu, &config), 20)));
+    let [narrow, wide] =
+        [exact, rounded].map(|config| widest_gap(&on_cpu, &losses(&mut gpu_trainer(&gpu, &config), 20)));
     assert!(30.0 * narrow < wide && wide < 0.02, "{narrow} and {wide}");
 }
 
@@ -67,11 +69,11 @@ fn too_high_a_rate_diverges_and_the_usual_one_does_not() {
     assert!(diverges(&reckless) && !diverges(&usual) && usual.has_diverged(f64::NAN));
 }
 
-/// Stops at every third checkpoint.
+/// A host that cancels the work at every third checkpoint.
 #[derive(Default)]
-struct Impatient(NativeHost, Cell<u32>);
+struct CancellingHost(NativeHost, Cell<u32>);
 
-impl Host for Impatient {
+impl Host for CancellingHost {
     fn now(&self) -> f64 {
         self.0.now()
     }
@@ -91,8 +93,8 @@ impl Host for Impatient {
 
 #[test]
 fn stopping_and_going_on_changes_no_loss() {
-    let (config, gpu, host) = (config(Size::Tiny, 128), open_gpu(), Impatient::default());
-    let (mut trainer, mut stopped, mut stops) = (on(&gpu, &config), Vec::new(), 0);
+    let (config, gpu, host) = (config(Size::Tiny, 128), open_gpu(), CancellingHost::default());
+    let (mut trainer, mut stopped, mut stops) = (gpu_trainer(&gpu, &config), Vec::new(), 0);
     for _ in 0..6 {
         match pollster::block_on(trainer.advance(4, &host)) {
             Ok(losses) => stopped.extend(losses),
@@ -101,5 +103,5 @@ fn stopping_and_going_on_changes_no_loss() {
         stopped.extend(losses(&mut trainer, 1));
     }
     assert!(stops > 0);
-    assert_eq!(stopped, losses(&mut on(&gpu, &config), stopped.len()));
+    assert_eq!(stopped, losses(&mut gpu_trainer(&gpu, &config), stopped.len()));
 }
