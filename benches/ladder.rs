@@ -1,4 +1,4 @@
-//! The native kernel ladder: every kernel, checked and then timed, on any wgpu adapter.
+//! The native benchmark. It checks and then times every CPU and GPU kernel, on any wgpu adapter.
 //!
 //! `cargo bench -p kernels -- [matmul|attention] [SIZE...]`. `WGPU_ADAPTER_NAME` and `WGPU_BACKEND`
 //! choose the adapter. It exits with a failure if any kernel gives a wrong result.
@@ -15,7 +15,7 @@ use kernels::probe::{MOST_BLOCKS, survey};
 use kernels::{Fault, Host, NativeHost, Op, Problem};
 
 const DEFAULT_SIZES: [usize; 3] = [256, 1024, 4096];
-/// A kernel is left out of a size at which its last time says that one run would take longer.
+/// A kernel skips a size if its previous time predicts that one run would take longer than this many seconds.
 const LONGEST_RUN_SECONDS: f64 = 3.0;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +24,7 @@ enum Rung {
     Gpu(gpu::Kernel),
 }
 
-/// One CPU thread, on its own copy of a case.
+/// Runs a CPU kernel on the current thread, with its own copy of a case's arrays.
 struct Thread {
     kernel: cpu::Kernel,
     problem: Problem,
@@ -53,7 +53,8 @@ impl Resident for Thread {
     }
 }
 
-/// The rung's time on resident data and, for the GPU, with copies.
+/// Times one kernel with its data already on the device. For a GPU kernel, it also returns the time with the upload
+/// and download included.
 async fn time_rung(
     rung: Rung,
     gpu: &Gpu,
@@ -73,7 +74,7 @@ async fn time_rung(
     }
 }
 
-/// Prints one operation's ladder at each size, and says whether every kernel was right.
+/// Prints the speed of every kernel for `op` at each size. Returns whether all of them gave correct results.
 async fn bench_kernels(op: Op, sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
     let host = NativeHost::default();
     let rungs =
@@ -116,7 +117,8 @@ async fn bench_kernels(op: Op, sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault
     Ok(all_right)
 }
 
-/// Prints the GPU's roof and the figure's own shaders, f16 among them, and says whether all were right.
+/// Prints the GPU's roofline, and the speed of each shader in the page's ladder figure, including the f16 shader if
+/// the GPU supports it. Returns whether all the shaders gave correct results.
 async fn bench_roofline_and_shaders(sizes: &[usize], gpu: &Gpu) -> Result<bool, Fault> {
     let host = NativeHost::default();
     let roof = survey(&mut GpuProbeRunner::new(gpu, MOST_BLOCKS)?, MOST_BLOCKS, &|_| (), &host).await?;

@@ -1,9 +1,9 @@
-//! Why a computation gave no result.
+//! The error type of this crate.
 
 /// Why a computation gave no result.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Fault {
-    /// The shape is empty, past a stated limit, or does not match its arrays.
+    /// The problem has a zero dimension, exceeds a size limit, or does not match its arrays.
     #[error("{0}")]
     Shape(String),
     /// An output differs from the reference, or is not finite.
@@ -11,15 +11,15 @@ pub enum Fault {
     Wrong {
         /// Position in the row-major output.
         index: usize,
-        /// What the device wrote.
+        /// The value that the device wrote.
         got: f32,
-        /// What the f64 reference gives, rounded to f32.
+        /// The value of the f64 reference, rounded to f32.
         expected: f32,
     },
-    /// The GPU went away.
+    /// The GPU device was lost, for example in a driver reset.
     #[error("the GPU device was lost: {message}")]
     Lost {
-        /// Somebody destroyed the device on purpose, so the work was not to blame.
+        /// Whether the device was destroyed on purpose, in which case the running work did not cause the loss.
         destroyed: bool,
         /// The driver's explanation.
         message: String,
@@ -30,13 +30,13 @@ pub enum Fault {
     /// A shader did not compile.
     #[error("the shader did not compile: {}", .0.first().map_or("", |first| &first.message))]
     Compile(Vec<Diagnostic>),
-    /// A shader enables f16, and the device has none.
+    /// A shader enables f16, and the device does not support f16.
     #[error("this GPU does not offer f16")]
     NoHalf,
-    /// A shader's loop, which starts at this line, seems never to end.
+    /// The shader loop that starts at this line exceeded the iteration limit, so it is assumed to be infinite.
     #[error("the loop at line {0} does not end")]
     Endless(usize),
-    /// A kernel ran for this many seconds, and was given up on.
+    /// A kernel was abandoned because it had not finished after this many seconds.
     #[error("it had not ended after {0} s")]
     Hung(f64),
     /// The clock gave no usable sample.
@@ -47,11 +47,11 @@ pub enum Fault {
     Stopped,
 }
 
-/// What a compiler found wrong with a shader.
+/// One error that the shader compiler reported.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    /// The line, from 1, if the fault is on one.
+    /// The 1-based line number, if the error has a location.
     pub line: Option<usize>,
-    /// The compiler's words.
+    /// The compiler's message.
     pub message: String,
 }

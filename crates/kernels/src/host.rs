@@ -1,21 +1,22 @@
-//! What long work needs from the program that it runs in.
+//! The services that long-running work needs from the web page or native program that runs it.
 
 use crate::Fault;
 
-/// What long work needs from the program that it runs in.
+/// The clock, yielding and cancellation that long-running work gets from the program that runs it.
 pub trait Host {
-    /// Seconds since any fixed moment.
+    /// Returns the time in seconds since an arbitrary fixed moment.
     fn now(&self) -> f64;
 
-    /// The smallest step that [`Host::now`] takes, in seconds.
+    /// Returns the resolution of [`Host::now`], in seconds.
     fn tick(&self) -> f64;
 
-    /// A count that rises whenever timing became unreliable, as when a tab is hidden.
+    /// Returns a counter that increases whenever timing becomes unreliable, for example when the tab is hidden. A
+    /// sample during which the counter changed is discarded.
     fn interruptions(&self) -> u32 {
         0
     }
 
-    /// Called between short pieces of work: lets other work run, or ends this one.
+    /// Called between short pieces of work. The host can yield to other tasks here, or return an error to cancel.
     async fn checkpoint(&self) -> Result<(), Fault> {
         Ok(())
     }
@@ -24,7 +25,7 @@ pub trait Host {
     async fn nap(&self);
 }
 
-/// The host of a native program, which never interrupts.
+/// The host for native programs. It uses the system clock, and never interrupts or cancels work.
 #[cfg(not(target_arch = "wasm32"))]
 pub struct NativeHost(std::time::Instant);
 

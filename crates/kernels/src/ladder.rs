@@ -1,36 +1,37 @@
-//! The ladder: one square product, done better by one idea a rung, on each device.
+//! The ladder: a series of square matmul kernels for the CPU and for the GPU. Each kernel, called a rung, adds one
+//! optimisation to the rung before it. This module lists the rungs, and checks and times them.
 
 use crate::cpu::Kernel;
 use crate::measure::sweep::predict;
 use crate::measure::{Case, Precision, Resident, Timing, quicker_of_two, time};
 use crate::{Fault, Host, Op};
 
-/// The sides at which a rung is run. A kernel may count on a multiple of 64.
+/// The matrix sizes at which a rung can be run. All are multiples of 64, so a shader needs no bounds checks.
 pub const SIZES: [usize; 8] = [64, 128, 256, 384, 512, 768, 1024, 2048];
 
-/// What a rung runs.
+/// The device and the code that run a rung.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
-    /// This kernel on one core.
+    /// The given CPU kernel, on one core.
     Core(Kernel),
     /// The SIMD kernel on every core.
     AllCores,
-    /// The rung's source, on the GPU.
+    /// The rung's WGSL source, on the GPU.
     Shader,
 }
 
-/// One rung.
+/// One kernel of the ladder.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Rung {
-    /// Its name in links and reports.
+    /// The rung's name in links and reports.
     pub id: &'static str,
-    /// What it runs.
+    /// The device and the code that run the rung.
     pub engine: Engine,
-    /// The code that it adds: Rust, or all of its WGSL.
+    /// The code shown to the reader: the Rust that a CPU rung adds, or a GPU rung's complete WGSL.
     pub source: &'static str,
 }
 
-/// The CPU's rungs from the bottom up, and then the GPU's.
+/// Every rung: first the CPU's and then the GPU's, each starting from the naive kernel.
 pub static RUNGS: [Rung; 10] = [
     Rung { id: "cpu-naive", engine: Engine::Core(Kernel::Naive), source: include_str!("cpu/naive_matmul.rs") },
     Rung { id: "loop-order", engine: Engine::Core(Kernel::LoopOrder), source: include_str!("cpu/ordered_matmul.rs") },
@@ -60,30 +61,30 @@ pub static RUNGS: [Rung; 10] = [
     Rung { id: "f16", engine: Engine::Shader, source: include_str!("gpu/shaders/ladder/f16.wgsl") },
 ];
 
-/// The place in [`RUNGS`] of the GPU's first.
+/// The index in [`RUNGS`] of the first GPU rung.
 pub const FIRST_GPU_RUNG: usize = 5;
 
-/// A kernel that was right, and then timed.
+/// The measured speed and accuracy of a kernel whose output passed the check.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Score {
-    /// The side of the product.
+    /// The side length of the square matrices.
     pub size: usize,
-    /// The seconds of a run.
+    /// The time that one run takes.
     pub timing: Timing,
-    /// What it was held to.
+    /// The precision whose error tolerance the output was checked against.
     pub precision: Precision,
-    /// Its typical error, as a share of a typical output.
+    /// The relative error of the sampled outputs: their RMS error divided by the RMS of the reference values.
     pub error: f64,
 }
 
 impl Score {
-    /// FLOP a second.
+    /// Returns the speed in FLOP/s, from the median time.
     pub fn rate(&self) -> f64 {
         Op::Matmul.problem(self.size).flop() / self.timing.median()
     }
 }
 
-/// Checks every row of one run, and gives its error.
+/// Runs the kernel once, checks every row of the output, and returns the relative error.
 async fn run_and_check(
     case: &mut Case,
     resident: &mut impl Resident,
@@ -95,7 +96,9 @@ async fn run_and_check(
     case.check_every_row(precision, host).await
 }
 
-/// The seconds of the quicker of two warm, checked runs. It is never shown: it only says what size to try next.
+/// Runs the kernel once to warm it up and check its output, then returns the faster of two more runs, in seconds.
+///
+/// The result is too noisy to show as a speed. It is only good for choosing the next size to try.
 pub async fn time_roughly(
     case: &mut Case,
     resident: &mut impl Resident,
@@ -106,7 +109,7 @@ pub async fn time_roughly(
     quicker_of_two(resident, host).await
 }
 
-/// Times a square product, if it is right both before and after.
+/// Times a square matmul kernel. The output is checked both before and after timing, and a wrong one is an error.
 pub async fn score(
     case: &mut Case,
     resident: &mut impl Resident,
@@ -120,9 +123,11 @@ pub async fn score(
     Ok(Score { size: case.output.len().isqrt(), timing, precision, error })
 }
 
-/// The largest of [`SIZES`], up to `goal`, at which a run should take at most `limit` seconds.
+/// Finds the largest of [`SIZES`], up to `goal`, at which one run is predicted to take at most `limit` seconds.
 ///
-/// It starts from the smallest and works up with `time_at`, and tries no size that the last says is too slow.
+/// `time_at` measures the seconds of one run at a given size. The search starts at the smallest size and works up,
+/// predicting from the latest measurement so that it never starts a run that is expected to exceed `limit`. If even
+/// the smallest size is too slow, that size is returned.
 pub async fn largest_size_within(
     goal: usize,
     limit: f64,
@@ -134,7 +139,7 @@ pub async fn largest_size_within(
         let within =
             |limit: f64| SIZES.into_iter().rfind(|&next| next <= goal && predict(Op::Matmul, last, next) <= limit);
         let largest = within(limit).unwrap_or(size).max(size);
-        // A short run is mostly waiting, and says little of a size far above it.
+        // A short run is mostly launch overhead and predicts much larger sizes badly, so grow by at most 4x.
         let next = SIZES.into_iter().rfind(|&next| next <= largest.min(4 * size)).unwrap_or(size);
         if next == goal || next == size || last.1 > limit / 16.0 {
             return Ok(next);
@@ -168,7 +173,8 @@ pub async fn approach(
 mod tests {
     use super::*;
 
-    /// The size that is reached on a device of this rate and delay, and its longest run on the way.
+    /// Simulates a device that computes `rate` FLOP/s after `delay` seconds of launch overhead. Returns the size
+    /// that the search picks, and the seconds of the longest run that it made.
     fn reached(goal: usize, rate: f64, delay: f64) -> (usize, f64) {
         let mut longest = 0.0_f64;
         let time_at = async |size: usize| {

@@ -1,9 +1,9 @@
 //! Matmul and attention for the CPU and the GPU, and the harness that checks and times them.
 //!
-//! Nothing here knows about a browser. What differs between a page and a native program (the
-//! clock, letting other work run, stopping) comes in through [`Host`].
+//! This crate does not depend on a browser. Everything that differs between a web page and a native program (the
+//! clock, yielding to other work, cancellation) comes in through the [`Host`] trait.
 
-// A page has one thread, so no future here needs to be `Send`.
+// A web page runs this code on a single thread, so no future here needs to be `Send`.
 #![allow(async_fn_in_trait)]
 
 pub mod cpu;

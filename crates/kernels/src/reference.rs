@@ -2,17 +2,17 @@
 
 use crate::{Attention, Matmul};
 
-/// Element (i, j) of A x B.
+/// Computes element (i, j) of A x B.
 pub fn matmul_cell(shape: &Matmul, a: &[f32], b: &[f32], i: usize, j: usize) -> f64 {
     (0..shape.k).map(|p| f64::from(a[shape.a.at(i, p)]) * f64::from(b[shape.b.at(p, j)])).sum()
 }
 
-/// A x B, row-major.
+/// Computes A x B, in row-major order.
 pub fn matmul(shape: &Matmul, a: &[f32], b: &[f32]) -> Vec<f64> {
     (0..shape.m * shape.n).map(|index| matmul_cell(shape, a, b, index / shape.n, index % shape.n)).collect()
 }
 
-/// The `d` outputs of one query. `row` counts through all heads.
+/// Computes the `d` outputs of one query. `row` indexes the queries of all heads: it is `head * n + token`.
 pub fn attention_row(shape: &Attention, q: &[f32], k: &[f32], v: &[f32], row: usize) -> Vec<f64> {
     let &Attention { n, d, .. } = shape;
     let query = &q[row * d..][..d];
@@ -34,7 +34,7 @@ pub fn attention_row(shape: &Attention, q: &[f32], k: &[f32], v: &[f32], row: us
     output.into_iter().map(|sum| sum / total).collect()
 }
 
-/// Attention for every head, as heads x n x d.
+/// Computes attention for every head, as a row-major heads x n x d array.
 pub fn attention(shape: &Attention, q: &[f32], k: &[f32], v: &[f32]) -> Vec<f64> {
     (0..shape.heads * shape.n).flat_map(|row| attention_row(shape, q, k, v, row)).collect()
 }

@@ -1,12 +1,12 @@
-//! The two operations, their sizes and their limits.
+//! The shapes and size limits of the two operations, matmul and attention.
 
 use crate::Fault;
 
 /// The most numbers that one array may hold: 256 MiB, or a square of side 8,192.
 pub const MAX_LEN: usize = 1 << 26;
-/// The widest attention head.
+/// The maximum width d of an attention head.
 pub const MAX_HEAD_WIDTH: usize = 256;
-/// The longest attention sequence.
+/// The maximum number of tokens in an attention sequence.
 pub const MAX_TOKENS: usize = 1 << 17;
 
 /// Where a matrix lies in a flat array: element (i, j) is at `offset + i * row + j * col`.
@@ -21,17 +21,17 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Rows of `cols` numbers, one after another.
+    /// Returns the layout of a dense row-major matrix with `cols` columns.
     pub fn row_major(cols: usize) -> Self {
         Self { offset: 0, row: cols, col: 1 }
     }
 
-    /// The same numbers, read with rows and columns swapped.
+    /// Returns the layout that reads the same array with rows and columns swapped.
     pub fn transposed(self) -> Self {
         Self { row: self.col, col: self.row, ..self }
     }
 
-    /// The part that starts at element (i, j).
+    /// Returns the layout of the submatrix whose top left corner is element (i, j).
     pub fn starting_at(self, i: usize, j: usize) -> Self {
         Self { offset: self.at(i, j), ..self }
     }
@@ -42,7 +42,7 @@ impl Layout {
         self.offset + i * self.row + j * self.col
     }
 
-    /// How long an array must be to hold `rows` x `cols` elements.
+    /// Returns the minimum length of an array that holds a `rows` x `cols` matrix in this layout.
     pub fn span(self, rows: usize, cols: usize) -> u64 {
         let reach = |count: usize, step: usize| (count.saturating_sub(1) as u64).saturating_mul(step as u64);
         (self.offset as u64 + 1).saturating_add(reach(rows, self.row)).saturating_add(reach(cols, self.col))
@@ -58,47 +58,47 @@ pub struct Matmul {
     pub k: usize,
     /// Columns of B and C.
     pub n: usize,
-    /// Where A lies.
+    /// The layout of A.
     pub a: Layout,
-    /// Where B lies.
+    /// The layout of B.
     pub b: Layout,
-    /// Where C lies. Its elements must not overlap.
+    /// The layout of C. No two elements of C may share a position.
     pub c: Layout,
-    /// Add to C instead of replacing it.
+    /// Whether to add the product to C instead of overwriting C.
     pub accumulate: bool,
 }
 
 impl Matmul {
-    /// A product of row-major matrices.
+    /// Describes a product of dense row-major matrices that overwrites C.
     pub fn new(m: usize, k: usize, n: usize) -> Self {
         let [a, b, c] = [k, n, n].map(Layout::row_major);
         Self { m, k, n, a, b, c, accumulate: false }
     }
 
-    /// How long the arrays of A, B and C must be.
+    /// Returns the minimum lengths of the arrays that hold A, B and C.
     pub fn spans(&self) -> [u64; 3] {
         [self.a.span(self.m, self.k), self.b.span(self.k, self.n), self.c.span(self.m, self.n)]
     }
 }
 
-/// Several products of one shape.
+/// A batch of matrix products that have the same shape and are evenly spaced in their arrays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Batched {
-    /// The first.
+    /// The shape and layouts of the first product.
     pub shape: Matmul,
-    /// How many there are.
+    /// The number of products.
     pub count: usize,
-    /// The steps from one's A, B and C to the next one's.
+    /// The strides from one product to the next, in the arrays of A, B and C respectively.
     pub steps: [usize; 3],
 }
 
 impl Batched {
-    /// A product by itself.
+    /// Returns a batch that holds a single product.
     pub fn one(shape: Matmul) -> Self {
         Self { shape, count: 1, steps: [0; 3] }
     }
 
-    /// How long the arrays of A, B and C must be.
+    /// Returns the minimum lengths of the arrays that hold A, B and C.
     pub fn spans(&self) -> [u64; 3] {
         let first = self.shape.spans();
         std::array::from_fn(|index| first[index] + (self.count as u64 - 1) * self.steps[index] as u64)
@@ -108,18 +108,18 @@ impl Batched {
 /// softmax(Q Kᵀ / √d) V for each head. Q, K, V and the output are heads x n x d, row-major.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Attention {
-    /// Independent heads.
+    /// The number of heads, each of which is computed independently.
     pub heads: usize,
     /// Tokens in the sequence.
     pub n: usize,
     /// Width of a head.
     pub d: usize,
-    /// A token sees only itself and earlier tokens.
+    /// Whether a causal mask applies, so that each token attends only to itself and earlier tokens.
     pub causal: bool,
 }
 
 impl Attention {
-    /// How many keys the queries before row `end` see between them.
+    /// Returns how many keys are needed to compute the queries in rows `0..end` of one head.
     pub fn keys_before(&self, end: usize) -> usize {
         if self.causal { end } else { self.n }
     }
@@ -146,8 +146,8 @@ impl Op {
         }
     }
 
-    /// The problem that benchmarks mean by `size`: square matrices of that side, or that many
-    /// tokens through the 12 heads of GPT-2 small. With no mask, every counted FLOP is done.
+    /// Returns the benchmark problem for `size`: square matrices of that side, or that many tokens through the 12
+    /// attention heads of GPT-2 small. Attention is unmasked, so kernels really perform every FLOP that is counted.
     pub fn problem(self, size: usize) -> Problem {
         match self {
             Self::Matmul => Problem::Matmul(Matmul::new(size, size, size)),
@@ -174,8 +174,8 @@ impl Problem {
         }
     }
 
-    /// The arithmetic of the matrix products, with a multiply-add as 2 FLOP.
-    /// It is an f64 because 2 x 2048³ does not fit the `usize` of wasm32.
+    /// Returns the FLOP in the problem's matrix products, counting a multiply-add as 2. The count is an f64 because
+    /// 2 x 2048³ overflows the `usize` of wasm32.
     pub fn flop(&self) -> f64 {
         match *self {
             Self::Matmul(Matmul { m, k, n, .. }) => 2.0 * m as f64 * k as f64 * n as f64,
@@ -213,7 +213,8 @@ impl Problem {
         self.arrays().iter().map(|&(_, len)| 4.0 * len as f64).sum()
     }
 
-    /// Refuses an empty problem, or one past a limit. `max_len` is the device's longest array.
+    /// Returns an error if a dimension is zero or exceeds its limit, or if an array would be longer than `max_len`,
+    /// the device's maximum array length.
     pub fn validate(&self, max_len: usize) -> Result<(), Fault> {
         let sizes = match *self {
             Self::Matmul(Matmul { m, k, n, .. }) => [("m", m, MAX_LEN), ("k", k, MAX_LEN), ("n", n, MAX_LEN)],

@@ -1,8 +1,8 @@
-//! The fast CPU attention. It never holds the n x n scores.
+//! The fast CPU attention kernel. Like FlashAttention, it never stores the full n x n matrix of scores.
 //!
-//! A panel of queries meets the keys one block at a time, and keeps a running maximum, total and
-//! weighted sum for each query. Vector lanes run across queries, so the softmax needs no work
-//! between lanes, K is packed once for each head, and V is read where it lies.
+//! A panel of queries is processed against one block of keys at a time, with an online softmax: each query keeps a
+//! running maximum score, total weight and weighted sum of values. Each SIMD lane holds a different query, so the
+//! softmax needs no reduction across lanes, K is packed only once for each head, and V is read without packing.
 
 use super::microkernel::{COLS, ROWS, VECTORS, multiply_add};
 use super::panels::{blocks, pack};
@@ -10,18 +10,19 @@ use super::simd::{LANES, Lanes, add, exp, load, max, mul, splat, store, sub};
 use super::{Head, Scratch};
 use crate::Layout;
 
-/// Keys in one block: their values stay in the first-level cache while they are mixed.
+/// The number of keys in one block. It is small enough for the block's rows of V to stay in the L1 cache.
 const KEYS: usize = 16 * ROWS;
 
 /// One number for each query of a panel.
 type PerQuery = [Lanes; VECTORS];
 
+/// Computes attention for the queries of `head`, and writes one row of `out` for each.
 pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
     let d = head.d;
     let scale = 1.0 / (d as f32).sqrt();
     let seen = head.keys(head.q.len() / d - 1);
     let memory = scratch.take((2 * d + KEYS) * COLS + seen.next_multiple_of(ROWS) * d);
-    // Each of these three is a panel, with a column for each query.
+    // `queries`, `outputs` and `scores` are panels: row-major matrices with one column for each of `COLS` queries.
     let (queries, rest) = memory.split_at_mut(d * COLS);
     let (outputs, rest) = rest.split_at_mut(d * COLS);
     let (scores, packed_k) = rest.split_at_mut(KEYS * COLS);
@@ -52,22 +53,22 @@ pub fn attend(head: &Head, out: &mut [f32], scratch: &mut Scratch) {
     }
 }
 
-/// Gives no weight to keys that come after their query.
+/// Applies the causal mask: a key that comes after a query gets the lowest possible score, and so a weight of zero.
 fn mask(scores: &mut [f32], first_key: usize, first_query: usize) {
     for (key, row) in (first_key..).zip(scores.chunks_exact_mut(COLS)).skip(first_query.saturating_sub(first_key)) {
         row[..(key - first_query).min(COLS)].fill(f32::MIN);
     }
 }
 
-/// The softmax so far.
+/// The state of the online softmax: each query's highest score so far, and its sum of exp(score - highest).
 struct OnlineSoftmax {
     highest: PerQuery,
     total: PerQuery,
 }
 
 impl OnlineSoftmax {
-    /// Turns a block of scores into weights. Returns the factor by which earlier weights shrink,
-    /// now that the maximum may have risen.
+    /// Replaces a block of scores with their unnormalised weights, and updates the state. Returns the factor by
+    /// which sums over earlier blocks must be multiplied, because the maximum may have risen.
     #[inline(never)]
     fn update(&mut self, scores: &mut [f32]) -> PerQuery {
         let highest = scores.chunks_exact(COLS).fold(self.highest, |so_far, row| zip(so_far, load_row(row), max));
@@ -83,8 +84,10 @@ impl OnlineSoftmax {
     }
 }
 
-/// `to` = `to` x `keep` + `a` x `panel`, where `to` is a panel too. With no `keep`, it is replaced.
-/// `steps` lead from one tile of `a` to the next, and along its depth. A tile's rows lie side by side.
+/// Computes `to` = `to` x `rescale` + `a` x `panel`, or overwrites `to` with the product if `rescale` is `None`.
+///
+/// `to` and `panel` both have one column for each query. `steps.0` is the stride in `a` from one tile of [`ROWS`]
+/// rows to the next, and `steps.1` is the stride along the summed dimension. Within a tile, the row stride is 1.
 #[inline(never)]
 fn product(to: &mut [f32], rescale: Option<PerQuery>, a: &[f32], steps: (usize, usize), panel: &[f32]) {
     let tiles = to.len() / COLS / ROWS;

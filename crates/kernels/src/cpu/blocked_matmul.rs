@@ -1,5 +1,5 @@
-//! Cache blocks. A block of B is copied to where it stays in
-//! cache, and every row of A uses it before the next is
+//! Cache blocks. A block of B is copied to a buffer that fits
+//! in cache, and every row of A uses it before the next is
 //! fetched. The same idea holds one level up: a 3 x 3 tile of
 //! sums stays in registers, so each number that is read
 //! serves three multiply-adds.

@@ -4,7 +4,7 @@
 
 use super::simd::{LANES, Lanes, mul_add, splat};
 
-/// Rows in a tile. x86 has 16 vector registers, so more than nine sums spill, as does unrolling the loop.
+/// Rows in a tile. More than nine sums, or an unrolled loop, would overflow the 16 vector registers of x86.
 pub const ROWS: usize = 3;
 /// Vectors across a tile.
 pub const VECTORS: usize = 3;

@@ -24,24 +24,24 @@ use crate::{Attention, Matmul, Op};
 #[deprecated(note = "renamed to `Task`")]
 pub type Job = Task;
 
-/// A rung of the CPU ladder.
+/// A single-threaded CPU kernel. Each variant adds an optimisation to the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kernel {
     /// The textbook loops.
     Naive,
-    /// The same loops, in the order that walks along rows. Attention's are in that order already.
+    /// The textbook loops, reordered so that the innermost runs along rows. Attention's naive loops already do.
     LoopOrder,
-    /// Blocks that stay in cache. Attention has no such rung, and takes its textbook loops.
+    /// Cache blocking. Attention has no such kernel, and falls back to its naive one.
     CacheBlocks,
-    /// Cache blocks, register blocks and SIMD.
+    /// Cache blocking, register tiling and SIMD.
     Simd,
 }
 
 impl Kernel {
-    /// Every rung, slowest first.
+    /// Every kernel, slowest first.
     pub const ALL: [Self; 4] = [Self::Naive, Self::LoopOrder, Self::CacheBlocks, Self::Simd];
 
-    /// The rungs that `op` has code of its own for.
+    /// Returns the kernels that have a distinct implementation for `op`.
     pub fn all(op: Op) -> &'static [Self] {
         if op == Op::Matmul { &Self::ALL } else { &[Self::Naive, Self::Simd] }
     }
@@ -65,7 +65,7 @@ pub enum Instructions {
     Portable,
     /// WebAssembly's 128-bit SIMD.
     Simd128,
-    /// The same, with the fused multiply-add of relaxed SIMD.
+    /// WebAssembly's 128-bit SIMD, plus the fused multiply-add of relaxed SIMD.
     RelaxedFma,
 }
 
@@ -74,7 +74,7 @@ pub enum Instructions {
 pub struct Scratch(Vec<f32>);
 
 impl Scratch {
-    /// `len` numbers of no particular value, starting on a cache line.
+    /// Returns `len` f32s with unspecified values, aligned to a 64-byte cache line.
     fn take(&mut self, len: usize) -> &mut [f32] {
         const LINE: usize = 16;
         if self.0.len() < len + LINE {
@@ -111,18 +111,18 @@ pub fn attention(kernel: Kernel, shape: &Attention, [q, k, v]: [&[f32]; 3], out:
     }
 }
 
-/// Some of the queries of one head, with the keys and values that they see.
+/// A run of consecutive queries from one attention head, with the keys and values that they attend to.
 struct Head<'a> {
     q: &'a [f32],
     k: &'a [f32],
     v: &'a [f32],
     d: usize,
-    /// Under a causal mask, the position in the sequence of the first query.
+    /// The sequence position of the first query if a causal mask applies, and otherwise `None`.
     causal_from: Option<usize>,
 }
 
 impl Head<'_> {
-    /// How many keys query `row` sees.
+    /// Returns how many keys the query at index `row` of `q` attends to.
     fn keys(&self, row: usize) -> usize {
         self.causal_from.map_or(self.k.len() / self.d, |first| first + row + 1)
     }

@@ -1,7 +1,7 @@
 //! The first rung: the textbook loops. The innermost walks
 //! down a column of B, whose numbers lie a whole row apart,
-//! so it uses one number of each line that it fetches. Every
-//! addition also waits for the one before.
+//! so it uses one number of each cache line that it fetches.
+//! Every addition also waits for the one before.
 
 use crate::Matmul;
 

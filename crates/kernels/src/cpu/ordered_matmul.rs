@@ -1,7 +1,7 @@
 //! Loop order. With the two inner loops swapped, the
 //! innermost walks along rows of B and C. It uses every
-//! number of each line that it fetches, and no addition waits
-//! for the one before.
+//! number of each cache line that it fetches, and no addition
+//! waits for the one before.
 
 use crate::Matmul;
 

@@ -1,9 +1,9 @@
-//! Cuts matrices into blocks, and copies a block into the order in which it will be read. That also
-//! absorbs strides and transposes, and pads the edges, so that an inner loop has one form.
+//! Blocking and packing. Packing copies a block of a matrix into the order in which a kernel will read it. The copy
+//! also resolves strides and transposes and pads the edges, so inner loops need no special cases.
 
 use crate::Layout;
 
-/// Start and length of each piece when `len` is cut into pieces of `size`.
+/// Splits `0..len` into blocks of `size`, and yields the start and length of each. The last block may be shorter.
 #[inline(always)]
 pub fn blocks(len: usize, size: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..len).step_by(size).map(move |start| (start, size.min(len - start)))

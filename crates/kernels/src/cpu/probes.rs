@@ -1,13 +1,16 @@
-//! The roofline's probes on one core, for one block.
+//! The CPU implementation of the roofline probes. Each call processes one block on one core.
 
 use super::simd::{LANES, Lanes, add, load, mul_add, splat, store};
 use crate::probe::{BLOCK, Probe, ROUNDS, WIDTH};
 
-/// Sums that wait for no other. With the factor, they nearly fill the 16 vector registers of x86.
+/// The number of independent multiply-add chains, which hide the instruction's latency. With the constant operand,
+/// they nearly fill the 16 vector registers of x86.
 const CHAINS: usize = 12;
-/// Rows that are read side by side. A core fetches several streams faster than it does one.
+/// The number of rows that are read at the same time. A core gets more bandwidth from several streams than from
+/// one.
 const STREAMS: usize = 8;
 
+/// Runs `probe` on one block, and writes its outputs to `out`.
 #[inline(never)]
 pub fn run(probe: Probe, block: &[f32], out: &mut [f32]) {
     let (first, second) = block.split_at(BLOCK / 2);
@@ -32,6 +35,8 @@ fn weigh(weight: Lanes, x: Lanes, sum: Lanes) -> Lanes {
     mul_add(weight, x, sum)
 }
 
+/// Applies x = x·1 + 1 to [`CHAINS`] vectors, [`ROUNDS`] times. `one` is opaque to the compiler, so the
+/// multiply-adds cannot be optimised away.
 #[inline(never)]
 fn multiply_add_chains(from: &[f32], one: Lanes, to: &mut [f32]) {
     let mut sums: [Lanes; CHAINS] = core::array::from_fn(|chain| load(&from[chain * LANES..]));
@@ -41,7 +46,8 @@ fn multiply_add_chains(from: &[f32], one: Lanes, to: &mut [f32]) {
     sums.into_iter().zip(to.chunks_exact_mut(LANES)).for_each(|(sum, to)| store(to, sum));
 }
 
-/// Folds all rows into one. `step` takes a row's weight, some of its numbers, and their sums so far.
+/// Reduces the block's rows to the single row `out`. `step(weight, x, sum)` returns the new running sum, given the
+/// row's weight and four of its elements. The weight of row r is `block[r]`.
 #[inline(always)]
 fn fold_rows(block: &[f32], out: &mut [f32], step: impl Fn(Lanes, Lanes, Lanes) -> Lanes) {
     out.fill(0.0);

@@ -1,4 +1,5 @@
-//! Four f32 lanes: WebAssembly SIMD where it is enabled, and plain arrays elsewhere.
+//! Vectors of four f32 lanes, implemented with WebAssembly SIMD where it is enabled and with plain arrays
+//! elsewhere.
 
 use super::Instructions;
 
@@ -15,7 +16,7 @@ pub const INSTRUCTIONS: Instructions = if cfg!(target_feature = "relaxed-simd") 
 };
 
 #[cfg(target_feature = "simd128")]
-#[allow(missing_docs, reason = "each does to every lane what its name says")]
+#[allow(missing_docs, reason = "each function applies the operation that it is named for to every lane")]
 mod lanes {
     use core::arch::wasm32::*;
 
@@ -67,7 +68,7 @@ mod lanes {
 }
 
 #[cfg(not(target_feature = "simd128"))]
-#[allow(missing_docs, reason = "each does to every lane what its name says")]
+#[allow(missing_docs, reason = "each function applies the operation that it is named for to every lane")]
 mod lanes {
     pub type Lanes = [f32; super::LANES];
 
@@ -120,13 +121,13 @@ mod lanes {
 use lanes::shift_into_exponent;
 pub use lanes::{Lanes, add, div, max, mul, mul_add, sqrt, sub};
 
-/// `x` in every lane.
+/// Returns a vector with `x` in every lane.
 #[inline(always)]
 pub fn splat(x: f32) -> Lanes {
     load(&[x; LANES])
 }
 
-/// The first four numbers of `from`.
+/// Loads the first four numbers of `from` into a vector.
 #[inline(always)]
 pub fn load(from: &[f32]) -> Lanes {
     // SAFETY: the slice holds four numbers, and any bits are valid lanes.
@@ -140,7 +141,7 @@ pub fn store(to: &mut [f32], lanes: Lanes) {
     unsafe { to[..LANES].as_mut_ptr().cast::<Lanes>().write_unaligned(lanes) }
 }
 
-/// The four numbers.
+/// Returns the four lanes as an array.
 #[inline(always)]
 pub fn numbers(lanes: Lanes) -> [f32; LANES] {
     let mut numbers = [0.0; LANES];
@@ -148,10 +149,10 @@ pub fn numbers(lanes: Lanes) -> [f32; LANES] {
     numbers
 }
 
-/// eˣ for x ≤ 80, and exactly zero below about -88.
+/// Computes eˣ in each lane. It is valid for x ≤ 80, and returns exactly zero for x below about -88.
 ///
-/// It splits x·log₂e into a whole part, which becomes the exponent bits, and a rest within ±½,
-/// whose power of two is a polynomial fitted at the Chebyshev nodes.
+/// Since eˣ = 2^(x·log₂e), the power x·log₂e is split into an integer, which becomes the float's exponent bits, and
+/// a remainder within ±½. Two to the remainder is approximated by a polynomial fitted at the Chebyshev nodes.
 #[inline(always)]
 pub fn exp(x: Lanes) -> Lanes {
     // Adding 1.5 x 2²³ rounds to a whole number, which lands in the low bits. 127 is the exponent's bias.

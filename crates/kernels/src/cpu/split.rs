@@ -1,4 +1,4 @@
-//! Cuts a problem into jobs for workers that share no memory.
+//! Splits a problem into tasks for workers that share no memory.
 
 use std::ops::Range;
 
@@ -7,10 +7,11 @@ use super::split_matmul::split_matmul;
 use crate::probe::{BLOCK, Probe};
 use crate::{Attention, Problem};
 
-/// The least work that is worth waking a core for. Native BLAS libraries draw a similar line.
+/// The minimum FLOP that justify the overhead of using another worker. Native BLAS libraries have a similar
+/// threshold.
 const FLOP_PER_WORKER: f64 = 1e6;
 
-/// Evenly spaced runs of numbers in a flat array: a rectangle of a row-major matrix.
+/// A rectangle of a row-major matrix, described as evenly spaced runs of consecutive elements in the flat array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Block {
     start: usize,
@@ -20,6 +21,7 @@ pub struct Block {
 }
 
 impl Block {
+    /// Describes the given rows and columns of a matrix with `width` columns. Whole rows merge into a single run.
     pub(super) fn new(rows: Range<usize>, cols: Range<usize>, width: usize) -> Self {
         let start = rows.start * width + cols.start;
         if cols.len() == width {
@@ -29,12 +31,12 @@ impl Block {
         }
     }
 
-    /// How many numbers it covers.
+    /// Returns the number of elements in the block.
     pub fn count(&self) -> usize {
         self.runs * self.run_len
     }
 
-    /// Where the block's numbers at positions `wanted` lie in the array, in order.
+    /// Maps `wanted`, a range of the block's own elements counted in row-major order, to ranges of the flat array.
     pub fn ranges(self, wanted: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         (wanted.start / self.run_len..wanted.end.div_ceil(self.run_len)).map(move |run| {
             let (before, origin) = (run * self.run_len, self.start + run * self.stride);
@@ -43,14 +45,14 @@ impl Block {
     }
 }
 
-/// A job, and where its numbers lie in the whole problem's arrays.
+/// One worker's task, and where its inputs and output lie in the whole problem's arrays.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Share {
     /// What the worker computes.
     pub job: Task,
-    /// What it needs of each input.
+    /// The part of each input array that the worker needs.
     pub inputs: Vec<Block>,
-    /// What it gives of the output.
+    /// The part of the output array that the worker produces.
     pub output: Block,
 }
 
@@ -59,7 +61,7 @@ pub fn useful_workers(problem: &Problem, available: usize) -> usize {
     ((problem.flop() / FLOP_PER_WORKER) as usize).clamp(1, available)
 }
 
-/// Cuts a row-major problem into at most `workers` shares that cover its output once.
+/// Splits a row-major problem into at most `workers` shares, which together produce each output exactly once.
 pub fn split(problem: &Problem, workers: usize) -> Vec<Share> {
     match *problem {
         Problem::Matmul(shape) => split_matmul(&shape, workers),
@@ -67,7 +69,8 @@ pub fn split(problem: &Problem, workers: usize) -> Vec<Share> {
     }
 }
 
-/// Gives each of `workers` an equal run of a probe's `blocks`, of which there are at least as many.
+/// Splits a probe's `blocks` into nearly equal consecutive ranges, one for each worker. There must be at least as
+/// many blocks as workers.
 pub fn split_probe(probe: Probe, blocks: usize, workers: usize) -> Vec<Share> {
     let share = |worker: usize| {
         let (mine, len) = (part_of(blocks, worker, workers), probe.output_len());
@@ -80,15 +83,18 @@ pub fn split_probe(probe: Probe, blocks: usize, workers: usize) -> Vec<Share> {
     (0..workers).map(share).collect()
 }
 
+/// Splits attention over a grid: the heads are divided into groups, and each group's queries into bands of rows.
 fn split_attention(shape: &Attention, workers: usize) -> Vec<Share> {
     let &Attention { heads, n, d, causal } = shape;
-    // Among equally quick grids the first has the most head groups, and so copies K and V least.
+    // Pick the grid whose largest share is smallest. A tie goes to the grid with the most head groups, because
+    // every band needs its own copy of K and V.
     let (groups, bands) = (1..=workers.min(heads))
         .rev()
         .map(|groups| (groups, (workers / groups).min(n)))
         .min_by_key(|&(groups, bands)| heads.div_ceil(groups) * n.div_ceil(bands))
         .unwrap_or((1, 1));
-    // Under a mask the work up to a row grows with its square, so early bands are taller.
+    // `edge` gives the first row of a band. Under a causal mask, the work up to row r grows with r², so earlier
+    // bands get more rows.
     let edge = |band: usize| {
         let share = band as f64 / bands as f64;
         (n as f64 * if causal { share.sqrt() } else { share }).round() as usize
@@ -109,7 +115,7 @@ fn split_attention(shape: &Attention, workers: usize) -> Vec<Share> {
         .collect()
 }
 
-/// Part `part` of `0..len` cut into `parts` nearly equal ranges.
+/// Splits `0..len` into `parts` nearly equal ranges, and returns the range at index `part`.
 pub(super) fn part_of(len: usize, part: usize, parts: usize) -> Range<usize> {
     let edge = |part: usize| (len as u64 * part as u64 / parts as u64) as usize;
     edge(part)..edge(part + 1)
@@ -125,7 +131,8 @@ mod tests {
     fn every_core_works_and_none_holds_all_of_b() {
         for workers in 2..=32 {
             let shares = split(&Op::Matmul.problem(2048), workers);
-            // Past 16, a square grid that leaves one core out can beat thin strips on all of them.
+            // With more than 16 workers, a squarer grid that leaves one idle can beat thin strips that use them
+            // all.
             assert!(shares.len() + usize::from(workers > 16) >= workers);
             assert!(shares.iter().all(|share| share.inputs[1].count() <= 2048 * 1024));
         }

@@ -22,9 +22,9 @@ pub fn split_matmul(&Matmul { m, k, n, .. }: &Matmul, workers: usize) -> Vec<Sha
     (0..down * across).map(share).collect()
 }
 
-/// The (down, across) grid of at most `tiles` tiles of an m x n matrix whose largest tile is done
-/// soonest. Copying a row of A or a column of B costs about as much as 16 outputs, so square tiles
-/// win, and a tie goes to the grid that cuts B.
+/// Picks the (down, across) grid that cuts an m x n matrix into at most `tiles` tiles, so that the
+/// largest tile takes the least time. Copying a row of A or a column of B costs about as much as
+/// computing 16 outputs, which favours square tiles. A tie goes to the grid that cuts B more finely.
 pub fn grid(m: usize, n: usize, tiles: usize) -> (usize, usize) {
     (1..=tiles.min(m))
         .map(|down| (down, (tiles / down).min(n)))

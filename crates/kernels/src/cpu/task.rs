@@ -1,4 +1,4 @@
-//! One worker's piece of a problem, which it computes in memory of its own.
+//! Tasks: the piece of a problem that one worker computes in its own memory.
 
 use super::split::part_of;
 use super::split_matmul::grid;
@@ -6,21 +6,21 @@ use super::{Head, Kernel, Scratch};
 use crate::Matmul;
 use crate::probe::{BLOCK, MOST_OUTPUT, Probe};
 
-/// One worker's piece of a problem. Its memory holds the inputs and then the output, all row-major.
+/// One worker's piece of a problem. The worker's memory holds the inputs followed by the output, all row-major.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "the sizes are those of `Matmul` and `Attention`")]
 pub enum Task {
-    /// A tile of C, from a strip of A and a strip of B.
+    /// An m x n tile of C, computed from an m x k strip of A and a k x n strip of B.
     Matmul { m: usize, k: usize, n: usize },
-    /// `rows` queries of each head, against `keys` keys. Under a causal mask they are the last
-    /// `rows` of those positions.
+    /// `rows` queries from each of `heads` heads, attending to `keys` keys. Under a causal mask, the queries are at
+    /// the last `rows` of the `keys` sequence positions.
     Attention { heads: usize, rows: usize, keys: usize, d: usize, causal: bool },
-    /// Some blocks of a probe. All probes have the same memory, so they can take turns on one input.
+    /// A probe over `blocks` blocks. All probes use the same memory layout, so one loaded input serves them all.
     Probe { probe: Probe, blocks: usize },
 }
 
 impl Task {
-    /// The job as plain numbers, to cross into a worker.
+    /// Encodes the task as plain integers, which can be sent to a worker and passed to its WebAssembly module.
     pub fn to_words(self) -> [usize; 5] {
         match self {
             Self::Matmul { m, k, n } => [0, m, k, n, 0],
@@ -38,7 +38,8 @@ impl Task {
         }
     }
 
-    /// Numbers in all the inputs, which is where the output starts.
+    /// Returns the total number of f32s in the inputs, which is also the offset of the output in the worker's
+    /// memory.
     pub fn input_len(self) -> usize {
         match self {
             Self::Matmul { m, k, n } => (m + n) * k,
@@ -47,7 +48,7 @@ impl Task {
         }
     }
 
-    /// Numbers in the inputs and the output together.
+    /// Returns the number of f32s of memory that the task needs for its inputs and its output.
     pub fn memory_len(self) -> usize {
         self.input_len()
             + match self {
@@ -57,7 +58,8 @@ impl Task {
             }
     }
 
-    /// Computes part `part` of `parts`. A thread that must stay responsive takes many small parts.
+    /// Splits the task into `parts` pieces and computes the piece at index `part`. A thread that must stay
+    /// responsive can use many small pieces, and yield between them.
     pub fn run(self, kernel: Kernel, (part, parts): (usize, usize), memory: &mut [f32], scratch: &mut Scratch) {
         let (inputs, out) = memory.split_at_mut(self.input_len());
         match self {

@@ -1,4 +1,4 @@
-//! The attention kernels, and how heads and queries are laid over their workgroups.
+//! The GPU attention kernels, and how heads and queries are divided among workgroups.
 
 use super::params::{FusedAttentionParams, SoftmaxParams, to_words};
 use super::program::Stage;
@@ -8,26 +8,26 @@ use crate::{Attention, Batched, Fault, Layout, Matmul, Problem};
 
 /// The most scores that the three-pass kernel holds at once: 32 MiB.
 const MAX_SCORES: usize = 1 << 23;
-/// Rows in a workgroup of the softmax that gives each thread a row, as in its shader.
+/// The number of rows that one workgroup handles. It must equal `THREADS` in `softmax_by_thread.wgsl`.
 const SOFTMAX_ROWS: usize = 16;
-/// Queries in a workgroup of the fused kernel, as in its shader.
+/// The number of queries that one workgroup handles. It must equal `QUERIES` in `attention_fused.wgsl`.
 const FUSED_QUERIES: usize = 64;
 
-/// A rung of the GPU attention ladder.
+/// A GPU attention kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AttentionKernel {
-    /// Scores, softmax and mixing as three dispatches, with the scores written to memory between them.
+    /// Three passes (Q Kᵀ, the softmax, and the product with V), with the scores stored in memory between them.
     ThreePass,
-    /// The same, with 8 x 8 outputs for each thread of the two products in place of 4 x 4.
+    /// Three passes, in which each thread of the two matmuls computes 8 x 8 outputs instead of 4 x 4.
     ThreePass8,
-    /// The same for a software adapter: 16 x 16 outputs for each thread, and a softmax with no barriers.
+    /// Three passes tuned for a software adapter: 16 x 16 outputs for each thread, and a softmax with no barriers.
     ThreePass16,
     /// One dispatch, in which the scores never leave the registers.
     Fused,
 }
 
 impl AttentionKernel {
-    /// Every rung.
+    /// Every kernel.
     pub const ALL: [Self; 4] = [Self::ThreePass, Self::ThreePass8, Self::ThreePass16, Self::Fused];
 
     /// The name used in scripts and reports.
@@ -80,8 +80,9 @@ impl Gpu {
         Ok(program)
     }
 
-    /// Takes as many heads at a time, or as many queries of one head, as there is room for scores. That room is
-    /// a multiple of Q, so memory grows with the length and not with its square.
+    /// Appends the three passes, repeated over chunks whose scores fit in one scratch buffer. A chunk is several
+    /// whole heads, or some queries of one head. The buffer's capacity is a small multiple of the size of Q, so
+    /// memory grows linearly with the sequence length, not quadratically.
     fn push_three_passes(
         &self,
         program: &mut Program,
@@ -106,11 +107,13 @@ impl Gpu {
                 let padded = Layout::row_major(keys.next_multiple_of(4));
                 let (head_step, scores_step) = (n * d, rows * padded.row);
 
+                // Pass 1: scores = Q Kᵀ.
                 let (a, b) = (tokens.starting_at(row, 0), tokens.transposed());
                 let shape = Matmul { a, b, c: padded, ..Matmul::new(rows, d, keys) };
                 let steps = [head_step, head_step, scores_step];
                 self.push_matmul(program, matmul, &Batched { shape, count, steps }, [q, k, &scores]);
 
+                // Pass 2: scale, mask and softmax each row of scores, in place.
                 let group_rows = if software { SOFTMAX_ROWS } else { 1 };
                 let softmax = Stage {
                     shader: if software { Shader::SoftmaxByThread } else { Shader::Softmax },
@@ -128,6 +131,7 @@ impl Gpu {
                 };
                 program.push(self, softmax, (count * rows).div_ceil(group_rows));
 
+                // Pass 3: out = softmax weights x V.
                 let shape = Matmul { a: padded, b: tokens, c: a, ..Matmul::new(rows, keys, d) };
                 let steps = [scores_step, head_step, head_step];
                 self.push_matmul(program, matmul, &Batched { shape, count, steps }, [&scores, v, out]);

@@ -1,48 +1,53 @@
-//! The short trial that picks the fastest kernel on this device.
+//! Autotuning: short benchmarks that pick the fastest kernel for this device.
 //!
-//! No kernel is best everywhere: small problems want many light threads, large ones want register
-//! tiles, and a software adapter punishes the workgroup memory that a real GPU rewards. So there is
-//! a round at each of several sizes, held when a problem of about that size first comes up.
+//! No kernel is best everywhere. Small problems need many light threads, large ones need register tiles, and
+//! workgroup memory speeds up a real GPU but slows down a software adapter. Autotuning therefore has one round at
+//! each of several sizes. A round runs when a problem of about its size is first seen, and its result is cached.
 
 use super::{AttentionKernel, Gpu, Kernel, Loaded, MatmulKernel};
 use crate::measure::{Case, Resident, verify};
 use crate::{Fault, Host, Op, Problem};
 
-/// A round lets no new kernel start after this many seconds, which are mostly spent compiling.
+/// Once a round has ranked two kernels and run for this many seconds, it defers the rest to the next round. Most of
+/// a round's time is spent compiling shaders.
 const ROUND_SECONDS: f64 = 2.0;
-/// This many kernels go on from one round to the next.
+/// The number of the fastest kernels that advance from one round to the next.
 const SURVIVORS: usize = 3;
-/// A kernel sits a round out if its last speed says that one run would take longer than this.
+/// A kernel is dropped if its speed in the previous round predicts that one run would take longer than this.
 const MAX_RUN_SECONDS: f64 = 0.08;
-/// The last winner may take this long in a round up to [`SMALL_ROUND`]. If it sat out, the trial would end
-/// before a slow device had met the kernels that help it most.
+/// A more generous limit for the previous round's winner, in rounds up to size [`SMALL_ROUND`]. If the winner were
+/// dropped, autotuning would end before a slow device had tried the kernels that help it most.
 const MAX_WINNER_RUN_SECONDS: f64 = 0.5;
+/// The largest round size at which [`MAX_WINNER_RUN_SECONDS`] applies.
 const SMALL_ROUND: usize = 256;
-/// A device below this many FLOP/s in the first round may be a software adapter. Only those try
-/// the largest register tile, which a real GPU takes seconds to compile and then spills.
-/// Attention's first round is three tiny dispatches, and so is slow on any device.
+/// For matmul and attention respectively, the FLOP/s below which the previous round's winner suggests a software
+/// adapter. Only such devices try the largest register tile, which on a real GPU takes seconds to compile and then
+/// spills registers. Attention's threshold is lower because its early rounds are tiny, and so slow on any device.
 const SOFTWARE_RATE: [f64; Op::ALL.len()] = [8e9, 4e9];
 
-/// The rounds held so far, for each operation.
+/// The results of the rounds that have run so far, for each operation.
 pub(super) type AutotuneResults = [Vec<RoundResult>; Op::ALL.len()];
 
-/// How things stand after a round.
+/// The outcome of one round.
 #[derive(Clone, Default)]
 pub(super) struct RoundResult {
-    /// The kernels that were right, with their FLOP/s, fastest first.
+    /// The kernels whose output was correct, with their FLOP/s, fastest first.
     ranking: Vec<(Kernel, f64)>,
-    /// The kernels that there was no time for. They join the next round.
+    /// The kernels that the round had no time to measure. They join the next round.
     deferred: Vec<Kernel>,
 }
 
+/// The plan for one round of autotuning.
 struct Round {
+    /// The problem size at which the kernels are measured.
     size: usize,
-    /// It picks for problems with up to the work of this size.
+    /// The round's winner is used for problems with no more FLOP than a problem of this size.
     serves_up_to: usize,
-    /// The kernels that join at it, likeliest winner first.
+    /// The kernels that are first tried in this round, with the likeliest winner first.
     newcomers: Vec<Kernel>,
 }
 
+/// Lists the rounds for `op`, smallest first. `maybe_software` adds the kernels that suit only software adapters.
 fn rounds(op: Op, maybe_software: bool) -> Vec<Round> {
     use {AttentionKernel::*, MatmulKernel::*};
     let round = |size: usize, serves_up_to: usize, newcomers: Vec<Kernel>| Round { size, serves_up_to, newcomers };
@@ -52,7 +57,7 @@ fn rounds(op: Op, maybe_software: bool) -> Vec<Round> {
             round(64, 128, matmuls(&[Registers4, Naive, Tiled])),
             round(256, 512, matmuls(&[Registers16, Registers8, TiledRegisters4][usize::from(!maybe_software)..])),
             round(1024, 1024, matmuls(&[TiledRegisters8])),
-            // Only here do the largest tiles give a big GPU enough workgroups.
+            // Only at this size do the largest tiles give a big GPU enough workgroups to keep it busy.
             round(2048, 2048, Vec::new()),
         ],
         Op::Attention => vec![
@@ -66,7 +71,8 @@ fn rounds(op: Op, maybe_software: bool) -> Vec<Round> {
 }
 
 impl Gpu {
-    /// The kernel that was fastest, and right, on problems of about this size.
+    /// Returns the fastest correct kernel for problems of about this size, running any autotuning rounds that are
+    /// needed and have not run yet.
     pub async fn fastest(&self, problem: &Problem, host: &impl Host) -> Result<Kernel, Fault> {
         let op = problem.op();
         let mut latest = RoundResult::default();
@@ -88,7 +94,8 @@ impl Gpu {
                 if round > 0 && kernels.is_empty() {
                     break;
                 }
-                // The last winner goes first, then the untried, so that time runs out on the also-rans.
+                // Measure the previous winner first, then the untried kernels, then the runners-up. If time runs
+                // out, the kernels that miss the round are then the least likely to win.
                 let place = kernels.len().min(1);
                 kernels.splice(place..place, newcomers.into_iter().chain(latest.deferred));
                 let result = self.run_round(sample, &kernels, host).await?;
@@ -102,7 +109,7 @@ impl Gpu {
         Ok(latest.ranking[0].0)
     }
 
-    /// Ranks the kernels that give a right result. It fails if none does.
+    /// Measures `kernels` on `problem`, and ranks those whose output is correct. Fails if none is correct.
     async fn run_round(&self, problem: Problem, kernels: &[Kernel], host: &impl Host) -> Result<RoundResult, Fault> {
         let mut case = Case::new(problem, 1, host).await?;
         let (started, mut failure) = (host.now(), None);
@@ -122,7 +129,8 @@ impl Gpu {
         failure.filter(|_| ranking.is_empty()).map_or(Ok(RoundResult { ranking, deferred }), Err)
     }
 
-    /// The best FLOP/s of three short samples, or of two where those are hopelessly behind.
+    /// Checks a kernel and returns its best FLOP/s over three short samples. It stops after two samples if the
+    /// kernel is more than three times slower than `to_beat`.
     async fn measure_kernel(
         &self,
         kernel: Kernel,
@@ -132,7 +140,8 @@ impl Gpu {
     ) -> Result<f64, Fault> {
         let mut loaded = Loaded::new(self, kernel, &case.problem, &case.inputs, host).await?;
         verify(case, &mut loaded, host).await?;
-        // On a fast GPU one small run is all waiting, so a sample must be several waits long.
+        // On a fast GPU, a small run's time is almost all latency. Measure the latency of an empty wait, and make
+        // each sample several times longer.
         let mut wait = f64::INFINITY;
         for _ in 0..2 {
             let start = host.now();

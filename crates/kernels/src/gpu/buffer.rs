@@ -5,7 +5,7 @@ use wgpu::BufferUsages;
 use super::Gpu;
 use crate::{Fault, Host};
 
-/// Numbers copied between two checkpoints.
+/// The number of f32s to copy between two calls to [`Host::checkpoint`].
 const CHUNK: usize = 1 << 22;
 
 /// An array of f32 in the GPU's memory, freed when this is dropped. It must outlive every
@@ -35,13 +35,13 @@ fn bytes(len: usize) -> u64 {
 }
 
 impl Gpu {
-    /// An array of `len` zeros.
+    /// Allocates an array of `len` zeros.
     pub fn buffer(&self, len: usize) -> Result<Buffer, Fault> {
         if len > self.max_len() {
             return Err(Fault::Shape(format!("{len} numbers are past this device's limit of {}", self.max_len())));
         }
         let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-        // Whole vec4s, so that a shader can bind it as either type.
+        // Round up to whole vec4s, so that a shader can bind the buffer as an array of either f32 or vec4f.
         Ok(Buffer { raw: create(&self.device, bytes(len.max(1).next_multiple_of(4)), usage), len })
     }
 
@@ -66,12 +66,14 @@ impl Gpu {
         self.download_through(&self.staging(numbers.len()), buffer, 0, numbers, host).await
     }
 
-    /// Readable memory through which `len` numbers can come back. Keeping it saves making it again.
+    /// Creates a mappable staging buffer for downloading `len` numbers, one chunk at a time. A caller that
+    /// downloads repeatedly can keep it to avoid reallocating.
     pub(super) fn staging(&self, len: usize) -> Buffer {
         let len = len.min(CHUNK);
         Buffer { raw: readable(&self.device, bytes(len)), len }
     }
 
+    /// Fills `numbers` from `buffer`, starting at element `start`, by copying each chunk through `staging`.
     pub(super) async fn download_through(
         &self,
         staging: &Buffer,

@@ -1,4 +1,4 @@
-//! A connection to one GPU: its limits, its health, and waiting for it.
+//! Opening a GPU device, tracking its errors, and waiting for its work to finish.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -12,20 +12,22 @@ use super::autotune::AutotuneResults;
 use super::shader::Shader;
 use crate::{Fault, Host, MAX_LEN};
 
-/// A connection to one GPU. It does one thing at a time: await each call before the next.
+/// A connection to one GPU. It supports one operation at a time, so await each call before making the next.
 pub struct Gpu {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(super) pipelines: RefCell<Vec<(Shader, wgpu::ComputePipeline)>>,
-    /// For each kernel, the work that it was last seen to do in the time of one submit.
+    /// For each kernel name, the FLOP that are expected to fit in one short submit, from the latest measured speed.
     pub(super) budgets: RefCell<BTreeMap<&'static str, f64>>,
     pub(super) autotune_results: RefCell<AutotuneResults>,
+    /// A tiny buffer that [`Gpu::finish`] maps to wait for the GPU.
     fence: wgpu::Buffer,
     health: Health,
     max_len: usize,
 }
 
-/// The first error since the last look, or the loss of the device, which is for good.
+/// The fault reported by wgpu's callbacks: the first error since the last check, or a device loss, which is
+/// permanent.
 #[derive(Clone, Default)]
 struct Health(Arc<Mutex<Option<Fault>>>);
 
@@ -36,7 +38,8 @@ impl Health {
 }
 
 impl Gpu {
-    /// Opens a device on `adapter`, with the default limits except for the size of an array, and with f16 if it has that.
+    /// Opens a device on `adapter`. It requests WebGPU's default limits, except for the maximum size of a storage
+    /// binding, and enables f16 if the adapter supports it.
     pub async fn open(adapter: &wgpu::Adapter) -> Result<Self, Fault> {
         let offered = adapter.limits();
         let max_bytes = offered.max_storage_buffer_binding_size.min(offered.max_buffer_size).min(4 * MAX_LEN as u64);
@@ -83,7 +86,7 @@ impl Gpu {
         self.max_len
     }
 
-    /// Whether the device has gone for good, so that a new one must be opened.
+    /// Returns whether the device has been lost, in which case a new one must be opened.
     pub fn is_lost(&self) -> bool {
         self.health.with(|fault| matches!(fault, Some(Fault::Lost { .. })))
     }
@@ -93,22 +96,23 @@ impl Gpu {
         self.device.features().contains(wgpu::Features::SHADER_F16)
     }
 
-    /// Waits until the GPU has done all that it was given.
+    /// Waits until the GPU has finished all the work submitted so far.
     pub(super) async fn wait(&self, host: &impl Host) -> Result<(), Fault> {
         self.finish(self.device.create_command_encoder(&Default::default()), host).await
     }
 
-    /// Submits `encoder`, and waits until the GPU has done it.
+    /// Submits `encoder`, and waits until the GPU has finished its commands.
     ///
-    /// It waits by mapping a buffer, because that fails on a lost device, where a wait for submitted
-    /// work succeeds at once and would pass for a very fast kernel.
+    /// The wait is done by mapping a buffer, because mapping fails on a lost device. `on_submitted_work_done` would
+    /// succeed immediately there, and a crash would look like a very fast kernel.
     pub(super) async fn finish(&self, mut encoder: wgpu::CommandEncoder, host: &impl Host) -> Result<(), Fault> {
         encoder.clear_buffer(&self.fence, 0, None);
         self.queue.submit([encoder.finish()]);
         self.map(&self.fence, 4, host, |_| ()).await
     }
 
-    /// Waits until the first `bytes` of `buffer` can be read, and shows them to `read`.
+    /// Maps the first `bytes` of `buffer`, passes them to `read`, and unmaps the buffer. Fails if the device has
+    /// reported an error since the last check.
     pub(super) async fn map(
         &self,
         buffer: &wgpu::Buffer,
@@ -123,10 +127,12 @@ impl Gpu {
         let mapped = loop {
             match select(&mut receiver, pin!(host.nap())).await {
                 Either::Left((result, _)) => break matches!(result, Ok(Ok(()))),
-                // Firefox looks for finished work only every 100 ms, or when something is submitted.
+                // Firefox polls for finished work only every 100 ms or on a submit, so an empty submit shortens the
+                // wait.
                 Either::Right(_) => _ = self.queue.submit([]),
             }
-            // A shader can take seconds to compile. Unmapping withdraws the request.
+            // The wait can last seconds while a shader compiles, so allow cancellation. Unmapping cancels the
+            // pending map request.
             host.checkpoint().await.inspect_err(|_| buffer.unmap())?;
         };
         let was_read = mapped && buffer.get_mapped_range(..bytes).map(|view| read(&view)).is_ok();
@@ -136,7 +142,7 @@ impl Gpu {
         if was_read {
             return self.take_fault().map_or(Ok(()), Err);
         }
-        // The reason can arrive a little after the failure.
+        // The device-lost callback can fire shortly after the map fails, so wait briefly to report the real cause.
         for _ in 0..50 {
             if self.is_lost() {
                 break;
@@ -146,6 +152,7 @@ impl Gpu {
         Err(self.take_fault().unwrap_or_else(|| Fault::Device("the GPU did not return its result".into())))
     }
 
+    /// Returns the recorded fault, if any. An ordinary error is cleared, but a device loss stays recorded.
     fn take_fault(&self) -> Option<Fault> {
         self.health.with(|fault| if matches!(fault, Some(Fault::Lost { .. })) { fault.clone() } else { fault.take() })
     }

@@ -1,4 +1,4 @@
-//! A whole problem on the GPU, from host arrays to a host array.
+//! Runs a whole problem on the GPU: uploads the inputs, runs a kernel, and downloads the output.
 
 use super::{Buffer, Gpu, Kernel, Program};
 use crate::measure::{Case, Resident, Timing, time};
@@ -54,8 +54,8 @@ impl<'a> Loaded<'a> {
         self.read(output, host).await
     }
 
-    /// Times copying the inputs over, running once and copying the output back, and then checks
-    /// the last output that came back.
+    /// Times the whole round trip of uploading the inputs, running once and downloading the output. Then checks the
+    /// last output that was downloaded.
     pub async fn time_with_copies(&mut self, case: &mut Case, host: &impl Host) -> Result<Timing, Fault> {
         let round_trips = async |repeats: u32| {
             for _ in 0..repeats {

@@ -1,11 +1,13 @@
 //! Rewrites WGSL so that every loop ends. A GPU cannot be interrupted, and an endless loop can freeze the whole screen.
 
-/// A loop that turns more often than this, on the smallest product, is taken to be endless.
+/// A loop that runs more iterations than this, on the smallest matmul size, is assumed to be infinite.
 pub const MAX_LOOP_ITERATIONS: usize = 8192;
 
-/// `source` with a count in each loop. One that passes [`MAX_LOOP_ITERATIONS`] breaks, and leaves its line at binding 6.
+/// Returns `source` with an iteration counter added to every loop. A loop that exceeds [`MAX_LOOP_ITERATIONS`]
+/// writes its line number to the buffer at binding 6, and breaks.
 pub fn guarded(source: &str) -> String {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    // `comments` is the nesting depth of block comments, and `opening` is the code to insert after the next `{`.
     let (mut out, mut rest, mut line, mut comments, mut opening) = (String::new(), source, 1, 0, None);
     while let Some(first) = rest.chars().next() {
         let len = match rest.get(..2) {
@@ -20,7 +22,8 @@ pub fn guarded(source: &str) -> String {
             "/*" => comments += 1,
             "*/" if comments > 0 => comments -= 1,
             "for" | "while" | "loop" if comments == 0 => {
-                // Each has a count of its own, which is the same in every thread wherever the loop is, as a barrier needs.
+                // Each loop gets its own local counter. A local counter keeps the loop's control flow uniform
+                // across threads, which WGSL requires if the loop contains a barrier.
                 let count = format!("guarded_count_{}", rest.len());
                 out += &format!("var {count} = 0u; ");
                 opening = Some(format!(

@@ -1,4 +1,4 @@
-//! The matmul kernels, and how a product is laid over their workgroups.
+//! The GPU matmul kernels, and how a product is divided among workgroups.
 
 use super::params::{MatmulParams, MatrixParams, to_words};
 use super::program::Stage;
@@ -6,21 +6,22 @@ use super::shader::{Access, Shader};
 use super::{Buffer, Gpu, Program};
 use crate::{Batched, Fault, Matmul, Problem};
 
-/// The most steps along k in one dispatch. A longer sum takes several, so no thread runs for long.
+/// The most terms along k that one dispatch sums. A longer sum is split into several dispatches that accumulate
+/// into C, so that no thread runs for long.
 const MAX_DEPTH: usize = 8192;
 
-/// A rung of the GPU matmul ladder. Each shader's header says what it gains.
+/// A GPU matmul kernel. The header comment of each kernel's shader explains its optimisation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MatmulKernel {
     /// One thread for each output.
     Naive,
-    /// The same, with tiles of A and B shared in workgroup memory.
+    /// One thread for each output, with tiles of A and B shared in workgroup memory.
     Tiled,
     /// 4 x 4 outputs for each thread, in registers.
     Registers4,
     /// 8 x 8 outputs for each thread.
     Registers8,
-    /// 16 x 16 outputs for each thread: too many for real GPUs, and right for a software adapter.
+    /// 16 x 16 outputs for each thread. This spills registers on a real GPU, but suits a software adapter.
     Registers16,
     /// Workgroup tiles, and 4 x 4 outputs for each thread.
     TiledRegisters4,
@@ -29,7 +30,7 @@ pub enum MatmulKernel {
 }
 
 impl MatmulKernel {
-    /// Every rung.
+    /// Every kernel.
     pub const ALL: [Self; 7] = [
         Self::Naive,
         Self::Tiled,
@@ -53,8 +54,8 @@ impl MatmulKernel {
         }
     }
 
-    /// Threads along a side of a workgroup, and 4 x 4 blocks along a side of a thread's outputs
-    /// (none where a thread has one output).
+    /// Returns the shader's `THREADS` and `BLOCKS`. A workgroup has `THREADS` x `THREADS` threads, and each thread
+    /// computes `BLOCKS` x `BLOCKS` blocks of 4 x 4 outputs. `BLOCKS` is 0 if a thread computes a single output.
     pub(super) fn geometry(self) -> (usize, usize) {
         match self {
             Self::Naive | Self::Tiled => (16, 0),
@@ -66,7 +67,7 @@ impl MatmulKernel {
         }
     }
 
-    /// Outputs along a side of the square that one workgroup computes.
+    /// Returns the side length of the square tile of C that one workgroup computes.
     pub fn tile_side(self) -> usize {
         let (threads, blocks) = self.geometry();
         threads * (4 * blocks).max(1)
@@ -91,7 +92,7 @@ impl Gpu {
         Ok(program)
     }
 
-    /// Refuses a problem that is past a limit, or that reaches past the end of a buffer.
+    /// Returns an error if the problem exceeds a size limit, or if one of its arrays does not fit in its buffer.
     pub(super) fn validate(&self, problem: &Problem, buffers: &[&Buffer]) -> Result<(), Fault> {
         problem.validate(self.max_len())?;
         match problem.arrays().into_iter().zip(buffers).find(|&((_, len), buffer)| len > buffer.len as u64) {
@@ -102,7 +103,7 @@ impl Gpu {
         }
     }
 
-    /// Appends some products to `program`. That they lie within their buffers is up to the caller.
+    /// Appends a batch of products to `program`. The caller must ensure that the matrices lie within their buffers.
     pub fn push_matmul(&self, program: &mut Program, kernel: MatmulKernel, batch: &Batched, buffers: [&Buffer; 3]) {
         let Batched { shape, count, steps } = batch;
         let (side, (_, blocks)) = (kernel.tile_side(), kernel.geometry());

@@ -1,4 +1,4 @@
-//! The GPU kernels: WGSL through wgpu, the same in a browser and natively.
+//! The GPU kernels. They are WGSL shaders run through wgpu, so the same code works in a browser and natively.
 //!
 //! Copies and arithmetic are separate steps. [`Gpu::upload`] fills a [`Buffer`]; [`Gpu::matmul`] and
 //! [`Gpu::attention`] give a [`Program`] over resident buffers, which can be encoded into any pass

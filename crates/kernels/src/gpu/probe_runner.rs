@@ -1,4 +1,4 @@
-//! The roofline's probes on a GPU.
+//! Runs the roofline probes on a GPU.
 
 use super::params::{ProbeParams, to_words};
 use super::program::Stage;
@@ -7,28 +7,32 @@ use super::{Buffer, Gpu, Program};
 use crate::probe::{BLOCK, MOST_OUTPUT, Pattern, Probe, ProbeRunner, WIDTH};
 use crate::{Fault, Host};
 
-/// The pieces that are copied between two waits, so that the browser never holds a second copy of the whole input.
+/// The number of pattern pieces to upload between two waits. Waiting lets the browser free its staging memory, so
+/// that it never holds a second copy of the whole input.
 const PIECES_PER_WAIT: usize = 16;
 
-/// A GPU with room for the probes.
+/// Runs the probes on a GPU, and owns their input and output buffers.
 pub struct GpuProbeRunner<'a> {
     gpu: &'a Gpu,
     input: Buffer,
     output: Buffer,
     blocks: usize,
-    /// One workgroup of an addition.
+    /// The cached program that times the launch overhead: a single workgroup of [`Probe::Add`].
     launch_program: Option<Program>,
 }
 
 impl<'a> GpuProbeRunner<'a> {
-    /// Makes room for `most_blocks`.
+    /// Allocates buffers for up to `most_blocks` blocks.
     pub fn new(gpu: &'a Gpu, most_blocks: usize) -> Result<Self, Fault> {
         let (input, output) = (gpu.buffer(most_blocks * BLOCK)?, gpu.buffer(most_blocks * MOST_OUTPUT)?);
         Ok(Self { gpu, input, output, blocks: 0, launch_program: None })
     }
 
-    /// The probe on `groups` workgroups, or on all that was loaded.
+    /// Builds a program that runs `probe` on `groups` workgroups, or on all the loaded blocks if `groups` is
+    /// `None`.
     fn program(&self, probe: Probe, groups: Option<usize>) -> Program {
+        // In `probes.wgsl`, a thread writes eight vec4s in an elementwise probe, and one vec4 in a column
+        // reduction.
         let outputs_per_thread = if probe.output_len() > WIDTH { 32 } else { 4 };
         let groups_per_block = probe.output_len() / (outputs_per_thread * PROBE_THREADS);
         let stage = Stage {

@@ -1,4 +1,4 @@
-//! Dispatches that are ready to encode, and running them in submits that stay short.
+//! Programs, which are lists of prepared dispatches, and the code that runs them in short submits.
 
 use std::ops::Range;
 
@@ -8,32 +8,38 @@ use crate::{Fault, Host};
 
 /// The most workgroups that one dispatch may have on an axis.
 const MAX_GROUPS: usize = 65_535;
-/// The aim for one submit. Windows resets a GPU that is busy for about two seconds.
+/// The target seconds of GPU work between two waits. Windows resets a GPU that stays busy for about two seconds.
 const SUBMIT_SECONDS: f64 = 0.1;
-/// The work in a kernel's first submit, which a software adapter does in about that time.
+/// The FLOP allowed in a batch before the kernel's speed is known. Even a software adapter does this much in about
+/// [`SUBMIT_SECONDS`].
 const FIRST_BUDGET: f64 = 2e7;
-/// After this many dispatches the GPU is given what there is, so that it works while more are encoded.
+/// The most dispatches in one submit. Submitting early lets the GPU work while more dispatches are being encoded.
 pub(super) const DISPATCHES_PER_SUBMIT: usize = 256;
 
 /// One operation on resident buffers, ready to encode any number of times.
 pub struct Program {
     kernel: &'static str,
     dispatches: Vec<Dispatch>,
+    /// A temporary buffer that the dispatches use, held here to keep it alive.
     pub(super) scratch: Option<Buffer>,
 }
 
-/// A shader over numbered workgroups. Its first parameter is the number of a dispatch's first
-/// group, so any range of the groups can run by itself.
+/// A shader with its parameters and buffers, to be run over a one-dimensional range of workgroups.
+///
+/// The shader adds its first parameter, `first_group`, to the workgroup ID. Any subrange of the workgroups can
+/// therefore be dispatched separately, which is how long runs are split.
 #[derive(Clone)]
 pub(super) struct Stage {
     pub shader: Shader,
     /// The contents of the uniform buffer. Each dispatch overwrites the first word, `first_group`.
     pub params: Vec<u32>,
+    /// The storage buffers, which are bound in order from binding 1. Binding 0 holds the parameters.
     pub buffers: Vec<wgpu::Buffer>,
-    /// About how many FLOP one group spends, padding included.
+    /// The approximate FLOP that one workgroup performs, including any spent on padding.
     pub group_work: f64,
 }
 
+/// A range of a stage's workgroups, with the pipeline and bind group that run it.
 #[derive(Clone)]
 struct Dispatch {
     stage: Stage,
@@ -75,20 +81,24 @@ impl Dispatch {
 }
 
 impl Program {
-    /// A program with nothing in it. Those of one name share what is learned of how much a submit may hold.
+    /// Creates an empty program. Programs with the same `kernel` name share one measured estimate of how much work
+    /// fits in a submit.
     pub fn new(kernel: &'static str) -> Self {
         Self { kernel, dispatches: Vec::new(), scratch: None }
     }
 
-    /// Appends `groups` workgroups of `stage`, in as many dispatches as the limit asks for.
+    /// Appends `groups` workgroups of `stage`, split into dispatches of at most [`MAX_GROUPS`].
     pub(super) fn push(&mut self, gpu: &Gpu, stage: Stage, groups: usize) {
         for first in (0..groups).step_by(MAX_GROUPS) {
             self.dispatches.push(Dispatch::new(gpu, stage.clone(), first..groups.min(first + MAX_GROUPS)));
         }
     }
 
-    /// Appends `groups` workgroups of a shader, each of about `group_work` FLOP. Its bindings are a uniform
-    /// and then `buffers`. The uniform holds the number of a dispatch's first group, and then `params`.
+    /// Appends `groups` workgroups of a custom shader, each of which performs about `group_work` FLOP.
+    ///
+    /// The pieces of `source` are concatenated. Binding 0 is a uniform, and `buffers` follow from binding 1. The
+    /// uniform holds `u32`s: the index of the dispatch's first workgroup, which the shader must add to its
+    /// workgroup ID, and then `params`.
     pub fn push_wgsl(
         &mut self,
         gpu: &Gpu,
@@ -102,17 +112,19 @@ impl Program {
         self.push(gpu, Stage { shader: Shader::Custom(source), params, buffers, group_work }, groups);
     }
 
-    /// Appends all of `other`, which must have no scratch memory of its own.
+    /// Appends every dispatch of `other`. `other` must not own a scratch buffer, because this program would not
+    /// keep that buffer alive.
     pub fn append(&mut self, other: &Self) {
         self.dispatches.extend_from_slice(&other.dispatches);
     }
 
-    /// How many kernels it launches.
+    /// Returns the number of dispatches in the program.
     pub fn launches(&self) -> usize {
         self.dispatches.len()
     }
 
-    /// One workgroup of each of its shaders. Running that has them all compiled.
+    /// Returns a warm-up program, with one workgroup of each distinct shader in this program. Running it makes the
+    /// driver finish compiling them all.
     pub fn rehearsal(&self, gpu: &Gpu) -> Self {
         let mut rehearsal = Self::new("rehearsal");
         for Dispatch { stage, .. } in &self.dispatches {
@@ -130,18 +142,20 @@ impl Program {
 }
 
 impl Gpu {
-    /// Runs `program` `repeats` times and waits for it. Short runs share one pass, and a long run
-    /// is cut into submits of about 100 ms, going by the speed that the kernel has shown.
+    /// Runs `program` `repeats` times and waits for the GPU to finish. Short runs share one compute pass. A long
+    /// run is split into submits of about 100 ms, based on the speed measured for the kernel so far.
     pub async fn run(&self, program: &Program, repeats: u32, host: &impl Host) -> Result<(), Fault> {
         self.run_until_last_batch(program, repeats, host).await?.wait(host).await
     }
 
-    /// Runs `program` once, and does not wait for its last submit. A download that follows does.
+    /// Runs `program` once, without waiting for its last submit. A later download waits for that submit anyway.
     pub async fn submit(&self, program: &Program, host: &impl Host) -> Result<(), Fault> {
         self.run_until_last_batch(program, 1, host).await?.submit();
         Ok(())
     }
 
+    /// Encodes all the work in batches that fit the kernel's budget, splitting any dispatch that is too large for
+    /// one. Waits for every batch except the last, which is returned for the caller to submit.
     async fn run_until_last_batch(
         &self,
         program: &Program,
@@ -171,10 +185,13 @@ impl Gpu {
 struct Batch<'a> {
     gpu: &'a Gpu,
     kernel: &'static str,
+    /// The most FLOP that the batch may hold.
     budget: f64,
+    /// The FLOP encoded so far.
     work: f64,
+    /// The host's time when the batch began.
     started: f64,
-    /// What is not yet submitted, and how many dispatches it has.
+    /// The pass and encoder that have not been submitted yet, and the number of dispatches in them.
     open: Option<(wgpu::ComputePass<'static>, wgpu::CommandEncoder, usize)>,
 }
 
@@ -204,13 +221,14 @@ impl Batch<'_> {
         self.open.take().map(|(_pass, encoder, _)| encoder)
     }
 
-    /// Waits for the batch, learns from its time how much the next may hold, and starts that one.
+    /// Submits the batch and waits for it, updates the budget from the time it took, and starts a new batch.
     async fn wait(&mut self, host: &impl Host) -> Result<(), Fault> {
         let Some(encoder) = self.close() else { return Ok(()) };
         self.gpu.finish(encoder, host).await?;
         let elapsed = (host.now() - self.started).max(host.tick());
         let fits = self.work * SUBMIT_SECONDS / elapsed;
-        // A short batch is mostly waiting, so it can show that more fits, but not that less does.
+        // A short batch's time is mostly latency, which understates the speed, so it may raise the budget but never
+        // lower it.
         let least = if elapsed < SUBMIT_SECONDS { self.budget } else { FIRST_BUDGET };
         self.budget = fits.min(16.0 * self.work).max(least);
         self.gpu.budgets.borrow_mut().insert(self.kernel, self.budget);

@@ -1,43 +1,51 @@
-//! Turns the files in `shaders/` into WGSL, and WGSL into pipelines.
+//! Assembles shaders from the templates in `shaders/`, and compiles them into pipelines.
 //!
-//! The files are WGSL with one addition. A line that mentions a `$` variable is written out once
-//! for each of its values, which unrolls loops that shader compilers leave rolled.
+//! A template is WGSL with one addition: a line that contains a `$` variable is repeated once for each of the
+//! variable's values, counting from 0. This unrolls loops that shader compilers would leave rolled. Substitution is
+//! plain text replacement, so `$iu` becomes the literals `0u`, `1u` and so on, and comments are affected too.
 
 use super::{Gpu, MatmulKernel};
 use crate::probe::{HEIGHT, Probe, ROUNDS, WIDTH};
 use crate::{Layout, MAX_HEAD_WIDTH};
 
-/// Threads in a workgroup of a probe.
+/// The number of threads in one workgroup of the probe shader.
 pub(super) const PROBE_THREADS: usize = 64;
 const SOFTMAX: &str = include_str!("shaders/softmax_common.wgsl");
 
-/// One variant of one shader.
+/// Identifies one variant of a shader. It is the key of the pipeline cache.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shader {
-    /// A matmul kernel, with how it reaches A, B and C.
+    /// A matmul kernel, with its access patterns for A, B and C.
     Matmul(MatmulKernel, [Access; 3]),
+    /// The softmax with one workgroup for each row.
     Softmax,
+    /// The softmax with one thread for each row, for software adapters.
     SoftmaxByThread,
+    /// A roofline probe.
     Probe(Probe),
-    /// Fused attention for heads of this many vec4s.
+    /// Fused attention, for a head width of this many vec4s.
     FusedAttention(usize),
-    /// Another crate's WGSL, in pieces.
+    /// WGSL supplied by another crate, as pieces that are concatenated without any templating.
     Custom(&'static [&'static str]),
 }
 
-/// How a kernel reaches a 4 x 4 block of a matrix, seen as lines that run along some depth.
+/// How a kernel loads or stores a 4 x 4 block of a matrix.
+///
+/// A matrix is viewed as a set of lines that run along the depth. For the inputs, the depth is the summed dimension
+/// k, so the lines are the rows of A or the columns of B. For C, the lines are its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Access {
-    /// Four vec4s, each across four lines.
+    /// Adjacent lines are contiguous in memory, so each vec4 holds one element from each of four lines.
     Across,
-    /// Four vec4s, each along one line.
+    /// Each line is contiguous in memory, so each vec4 holds four consecutive elements of one line.
     Along,
-    /// Sixteen numbers, which works for any layout.
+    /// The sixteen elements are accessed one at a time, which works for any layout.
     Scalars,
 }
 
 impl Access {
-    /// The quickest way into `depth` x `lines` matrices that lie `batch_step` apart.
+    /// Picks the fastest access pattern for a batch of `depth` x `lines` matrices that lie `batch_step` apart.
+    /// Vector access needs every block to be complete and aligned to four elements.
     pub fn best(layout: Layout, depth: usize, lines: usize, batch_step: usize) -> Self {
         let aligned = |sizes: &[usize]| [layout.offset, depth, batch_step].iter().chain(sizes).all(|x| x % 4 == 0);
         if layout.col == 1 && aligned(&[layout.row, lines]) {
@@ -49,7 +57,7 @@ impl Access {
         }
     }
 
-    /// WGSL that binds the input `name` and defines `load_<name>`.
+    /// Returns WGSL that declares the input matrix `name` at `binding`, and defines the function `load_<name>`.
     fn loader(self, name: &str, binding: usize) -> String {
         let source = match self {
             Self::Across => include_str!("shaders/load_across.wgsl"),
@@ -61,6 +69,7 @@ impl Access {
 }
 
 impl Shader {
+    /// Builds the variant's complete WGSL: generated constants, then the template files, with their lines unrolled.
     fn source(self) -> String {
         match self {
             Self::Matmul(kernel, [a, b, c]) => {
@@ -99,7 +108,8 @@ impl Shader {
     }
 }
 
-/// Repeats each line for every value of the variables in it. The first variable changes slowest.
+/// Repeats each line for every combination of values of the variables in it. `variables` gives each name with its
+/// number of values, and the first one listed changes slowest.
 fn unroll(source: &str, variables: &[(&str, usize)]) -> String {
     let expand = |line: &str| match variables.iter().find(|(name, _)| line.contains(name)) {
         Some(&(name, count)) => {
@@ -110,7 +120,8 @@ fn unroll(source: &str, variables: &[(&str, usize)]) -> String {
     source.lines().map(expand).collect()
 }
 
-/// The WGSL of every kernel, with every way of reaching a matrix, for checking without a GPU.
+/// Returns the name and WGSL of every built-in shader, with each access pattern, so that tests can validate them
+/// without a GPU.
 pub fn all_shaders() -> Vec<(String, String)> {
     let accesses = [Access::Across, Access::Along, Access::Scalars];
     let matmuls =
@@ -129,7 +140,7 @@ pub fn all_shaders() -> Vec<(String, String)> {
 }
 
 impl Gpu {
-    /// The pipeline for `shader`, compiled on first use.
+    /// Returns the pipeline for `shader`, compiling and caching it on first use.
     pub(super) fn pipeline(&self, shader: Shader) -> wgpu::ComputePipeline {
         let mut pipelines = self.pipelines.borrow_mut();
         if let Some((_, pipeline)) = pipelines.iter().find(|(known, _)| *known == shader) {

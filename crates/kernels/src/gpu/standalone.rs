@@ -1,6 +1,7 @@
-//! A square matmul that is one WGSL text and nothing else: a rung of the ladder, or the reader's own.
+//! Standalone kernels: square matmuls written as one self-contained WGSL source, with no templating. The ladder's
+//! GPU rungs and the kernels that readers write are both of this kind.
 //!
-//! The text has an entry point `main`, and a constant `TILE`: the side of the square of C that one
+//! The source must have an entry point `main` and a constant `TILE`, the side length of the square of C that one
 //! workgroup computes. It may use any of these bindings of group 0:
 //!
 //! | 0 | 1, 2 | 3 | 4, 5 |
@@ -15,23 +16,25 @@ use super::{Buffer, Gpu, buffer};
 use crate::measure::{Case, Precision, Resident};
 use crate::{Diagnostic, Fault, Host, Op, Problem};
 
-/// Added after the text, so that its lines keep their numbers. The compiler then works `TILE` out, however it is written.
+/// An extra entry point that writes `TILE` to a buffer, so that the shader compiler evaluates the constant whatever
+/// expression defines it. It is appended to the source, which leaves the source's line numbers unchanged.
 const REPORT_TILE: &str = "
 @group(0) @binding(9) var<storage, read_write> reported_tile: u32;
 @compute @workgroup_size(1) fn report_tile() { reported_tile = u32(TILE); }";
 const MAX_TILE: u32 = 4096;
 
-/// A text that has compiled.
+/// A standalone kernel that has been compiled.
 pub struct Standalone<'a> {
     gpu: &'a Gpu,
     layout: wgpu::BindGroupLayout,
     pipeline: wgpu::ComputePipeline,
     tile: u32,
-    /// It is 16-bit if it says `enable f16`.
+    /// The kernel's precision, which is [`Precision::Half`] if its source contains `enable f16`.
     pub precision: Precision,
 }
 
-/// A compiler's message on one line, without Firefox's picture of the source or Chromium's lists of overloads and calls.
+/// Reduces a compiler message to one line, dropping Firefox's source excerpt and Chromium's lists of candidate
+/// overloads and API calls.
 fn one_line(message: &str) -> String {
     let lines = message.lines().map(str::trim).filter(|line| !line.is_empty() && !line.contains(['┌', '│', '·']));
     let lines = lines.take_while(|line| !line.starts_with("- While") && !line.contains(" candidate "));
@@ -43,7 +46,7 @@ fn compile_error(message: impl ToString) -> Fault {
 }
 
 impl Gpu {
-    /// Compiles `source`, or says what is wrong with it. None of its code runs.
+    /// Compiles `source`, or returns the compiler's errors. The kernel's `main` is not run.
     pub async fn compile(&self, source: &str, host: &impl Host) -> Result<Standalone<'_>, Fault> {
         if Precision::of(source) == Precision::Half && !self.has_f16() {
             return Err(Fault::NoHalf);
@@ -79,10 +82,13 @@ impl Gpu {
         Ok(Standalone { gpu: self, layout, pipeline, tile, precision: Precision::of(source) })
     }
 
-    /// Runs one workgroup of `source` on a product of this `size`, with every loop cut short, and refuses it if one had to be.
+    /// Checks `source` for infinite loops. It runs one workgroup on matrices of side `size`, with an iteration
+    /// limit added to every loop, and returns [`Fault::Endless`] if a loop exceeded the limit.
+    ///
+    /// A source that does not compile passes this check, and is left for [`Gpu::compile`] to report.
     pub async fn check_loops_end(&self, source: &str, size: usize, host: &impl Host) -> Result<(), Fault> {
         let kernel = match self.compile(&guarded(source), host).await {
-            // The text itself will give the better message.
+            // Compiling the unmodified source will give the caller a clearer error than the guarded source does.
             Err(Fault::Compile(_)) => return Ok(()),
             other => other?,
         };
@@ -102,6 +108,7 @@ impl Gpu {
         self.check_loops_end(source, size, host).await
     }
 
+    /// Compiles one entry point into a pipeline, and turns validation errors into [`Fault::Compile`].
     async fn build(
         &self,
         source: &str,
@@ -141,6 +148,7 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
     }
 
+    /// Encodes `repeats` dispatches, each of `side` x `side` workgroups.
     fn encode(
         &self,
         pipeline: &wgpu::ComputePipeline,
@@ -158,17 +166,19 @@ impl Gpu {
     }
 }
 
-/// A compiled text with the inputs of one square product.
+/// A compiled standalone kernel, with the inputs of one square matmul uploaded to the GPU.
 pub struct LoadedStandalone<'a> {
     kernel: &'a Standalone<'a>,
-    /// Those of bindings 1 to 5, and that of the loop guard.
+    /// The buffers of bindings 1 to 6: A, B, C, A in f16, B in f16, and the line number that the loop guard
+    /// reports.
     buffers: [Buffer; 6],
     bindings: wgpu::BindGroup,
     groups_per_side: u32,
 }
 
 impl Standalone<'_> {
-    /// Copies the inputs of a square product over. C starts as NaN, so that a cell that is never written fails the check.
+    /// Uploads the inputs of a square matmul. C is filled with NaN, so an element that the kernel never writes
+    /// fails the check.
     pub async fn load(&self, case: &mut Case, host: &impl Host) -> Result<LoadedStandalone<'_>, Fault> {
         let (gpu, len) = (self.gpu, case.output.len());
         let n = match case.problem {
@@ -204,7 +214,8 @@ impl Standalone<'_> {
 }
 
 impl Resident for LoadedStandalone<'_> {
-    /// One run cannot be cut into submits, so the caller must work up to its size.
+    /// A standalone kernel's dispatch cannot be split into short submits. To avoid a GPU timeout, the caller must
+    /// start with a small size and increase it gradually.
     async fn run(&mut self, repeats: u32, host: &impl Host) -> Result<(), Fault> {
         let (Standalone { gpu, pipeline, .. }, most) = (self.kernel, DISPATCHES_PER_SUBMIT as u32);
         let encode = |repeats: u32| gpu.encode(pipeline, &self.bindings, self.groups_per_side, repeats);

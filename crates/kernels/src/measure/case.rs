@@ -1,33 +1,37 @@
-//! A problem with seeded inputs, and the check of its output.
+//! Test cases: a problem with seeded random inputs, and the checks of a kernel's output against the reference.
 
 use fastrand::Rng;
 
 use crate::{Fault, Host, MAX_LEN, Matmul, Problem, reference};
 
-/// Numbers handled between two checkpoints.
+/// The number of elements to generate or scan between two calls to [`Host::checkpoint`].
 const CHUNK: usize = 1 << 18;
-/// Seeded rows and columns that are compared, besides those at the edges.
+/// The number of random rows that are checked, and of random columns in each, besides the first and the last.
 const SAMPLED: usize = 10;
 
-/// The numbers that a kernel works in, which set how much rounding it is allowed.
+/// The floating-point format that a kernel computes in, which determines how much rounding error the check allows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Precision {
-    /// f32.
+    /// The kernel uses only f32.
     Single,
-    /// f16, in some part.
+    /// The kernel uses f16 for at least part of its work.
     Half,
 }
 
 impl Precision {
-    /// That of some WGSL, which must enable f16 to use it.
+    /// Returns the precision of a WGSL shader. WGSL can use f16 only after an `enable f16` directive, so this looks
+    /// for that directive, ignoring `//` comments.
     pub fn of(source: &str) -> Self {
         let code: String = source.lines().flat_map(|line| [line.split("//").next().unwrap_or_default(), " "]).collect();
         let enables = |statement: &str| statement.split_once("enable").is_some_and(|(_, names)| names.contains("f16"));
         if code.split(';').any(enables) { Self::Half } else { Self::Single }
     }
 
-    /// How far a sum of `terms` products may be off. Rounding errors add up like a random walk, and one missing
-    /// term is hundreds of times larger. A 16-bit sum also rounds more coarsely as it grows.
+    /// Returns the absolute error allowed in a sum of `terms` products.
+    ///
+    /// In f32, rounding errors accumulate like a random walk, so the tolerance grows with the square root of
+    /// `terms`, and stays well below the error of one missing term. An f16 sum also rounds more coarsely as it gets
+    /// larger, so its tolerance grows linearly.
     fn tolerance(self, terms: usize) -> f64 {
         match self {
             Self::Single => 2e-5 * (terms as f64).sqrt(),
@@ -36,19 +40,19 @@ impl Precision {
     }
 }
 
-/// A row-major problem with seeded inputs between -1 and 1, and room for its output.
+/// A row-major problem with seeded random inputs between -1 and 1, and an array for its output.
 pub struct Case {
     /// What to compute.
     pub problem: Problem,
     /// A and B, or Q, K and V.
     pub inputs: Vec<Vec<f32>>,
-    /// Where a device's result goes to be checked.
+    /// The array into which a device's result is copied to be checked.
     pub output: Vec<f32>,
     seed: u64,
 }
 
 impl Case {
-    /// Draws the inputs. The same seed gives the same numbers.
+    /// Generates the random inputs. The same seed always gives the same inputs.
     pub async fn new(problem: Problem, seed: u64, host: &impl Host) -> Result<Self, Fault> {
         problem.validate(MAX_LEN)?;
         let mut rng = Rng::with_seed(seed);
@@ -60,15 +64,17 @@ impl Case {
         Ok(Self { problem, inputs, output, seed })
     }
 
-    /// Passes if every output is finite, and a seeded sample that includes the edges equals the
-    /// reference to within f32 rounding.
+    /// Checks that every output is finite, and that a seeded sample of outputs, which includes the four corners,
+    /// matches the reference to within f32 rounding.
     pub async fn check(&self, host: &impl Host) -> Result<(), Fault> {
         self.check_sample(Precision::Single, host).await.map(drop)
     }
 
-    /// The check for a product from a kernel that nobody has tested. Beside the sample, it compares a weighted
-    /// sum of every row, and searches any row in which that is off. It gives the sample's typical error, as a share
-    /// of its typical output.
+    /// A stricter check, for matmul kernels that may be untested, such as one that the reader wrote.
+    ///
+    /// After checking the usual sample, it applies Freivalds' test: for a random vector w, C w must equal A (B w).
+    /// Any row in which they differ is compared with the reference element by element. Returns the sample's
+    /// relative error: its RMS error divided by the RMS of the reference values.
     pub async fn check_every_row(&self, precision: Precision, host: &impl Host) -> Result<f64, Fault> {
         let error = self.check_sample(precision, host).await?;
         let Problem::Matmul(Matmul { k, n, .. }) = self.problem else { return Ok(error) };
@@ -90,6 +96,7 @@ impl Case {
         Ok(error)
     }
 
+    /// Checks that every output is finite and that a seeded sample is correct. Returns the sample's relative error.
     async fn check_sample(&self, precision: Precision, host: &impl Host) -> Result<f64, Fault> {
         let width = match self.problem {
             Problem::Matmul(shape) => shape.n,
@@ -112,7 +119,8 @@ impl Case {
         Ok((errors / outputs).sqrt())
     }
 
-    /// Gives the summed squares of the errors, and of the right outputs.
+    /// Compares columns `cols` of one output row with the reference, and fails at the first that is out of
+    /// tolerance. Returns the sum of the squared errors and the sum of the squared reference values.
     fn compare(&self, row: usize, cols: &[usize], width: usize, precision: Precision) -> Result<(f64, f64), Fault> {
         let inputs = &self.inputs;
         let (expected, tolerance): (Vec<f64>, f64) = match &self.problem {
@@ -138,11 +146,13 @@ impl Case {
     }
 }
 
-/// The first position below `len`, the last, and a few seeded ones.
+/// Picks indices in `0..len` to check: the first, the last, and [`SAMPLED`] random ones.
 fn sample(len: usize, rng: &mut Rng) -> Vec<usize> {
     [0, len - 1].into_iter().chain((0..SAMPLED).map(|_| rng.u32(..len as u32) as usize)).collect()
 }
 
+/// Builds an array of `len` values from `next`, with a checkpoint after each chunk. Running out of memory is an
+/// error, not an abort.
 async fn filled(len: usize, mut next: impl FnMut() -> f32, host: &impl Host) -> Result<Vec<f32>, Fault> {
     let mut numbers = Vec::new();
     numbers.try_reserve_exact(len).map_err(|_| Fault::Device(format!("no memory for {} MiB", len >> 18)))?;

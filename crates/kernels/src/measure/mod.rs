@@ -1,4 +1,4 @@
-//! The measuring harness: check on seeded data, warm up, then time.
+//! The benchmark harness. It runs a kernel once on seeded data, to check it and warm it up, and then times it.
 
 mod case;
 pub mod sweep;
@@ -9,12 +9,12 @@ pub use timing::{Timing, time};
 
 use crate::{Fault, Host};
 
-/// A problem whose inputs are in a device's own memory.
+/// A problem whose inputs are already in a device's memory, so that a run can be timed without any copies.
 pub trait Resident {
     /// Computes the output `repeats` times over, and waits until that is done.
     async fn run(&mut self, repeats: u32, host: &impl Host) -> Result<(), Fault>;
 
-    /// Copies the output back.
+    /// Copies the output from the device into `output`.
     async fn read(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault>;
 }
 
@@ -25,13 +25,15 @@ pub async fn verify(case: &mut Case, resident: &mut impl Resident, host: &impl H
     case.check(host).await
 }
 
-/// Times a kernel, but only one that gives the right result.
+/// Checks a kernel's output and then times the kernel. A wrong output is an error, and is never timed.
 pub async fn measure(case: &mut Case, resident: &mut impl Resident, host: &impl Host) -> Result<Timing, Fault> {
     verify(case, resident, host).await?;
     time(host, async |repeats| resident.run(repeats, host).await).await
 }
 
-/// The seconds of the quicker of two runs. It is never shown as a speed: it only says what size to try next.
+/// Runs a kernel twice and returns the faster time in seconds, but at least one clock tick.
+///
+/// The result is too noisy to show as a speed. It is only good for choosing the next size to try.
 pub async fn quicker_of_two(resident: &mut impl Resident, host: &impl Host) -> Result<f64, Fault> {
     let mut quickest = f64::INFINITY;
     for _ in 0..2 {

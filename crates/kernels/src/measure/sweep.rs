@@ -1,22 +1,24 @@
-//! Which sizes a benchmark tries, given the speed that it has measured so far.
+//! Plans a sweep, which benchmarks one operation at increasing sizes. The speed measured so far decides whether the
+//! next size fits in the time limit.
 
 use super::timing::samples_wanted;
 use crate::{Op, Problem, cpu};
 
 /// The last size of a sweep.
 pub const TOP_SIZE: usize = 2048;
-/// The largest size that can be asked for by itself.
+/// The largest size that the user can request for a single measurement, outside a sweep.
 pub const MAX_SIZE: usize = 8192;
-/// A sweep starts no size that it does not expect to finish within this many seconds.
+/// A sweep's time budget. A size is started only if the whole sweep is then expected to stay within this time.
 pub const PLANNED_SECONDS: f64 = 16.0;
-/// A sweep gives up on the size at hand after this many seconds.
+/// A sweep's hard limit. The size in progress is abandoned once the sweep has run for this many seconds.
 pub const DEADLINE_SECONDS: f64 = 18.0;
-/// A size asked for by itself is refused if one run would take longer than this.
+/// A single requested size is refused if one run is predicted to take longer than this many seconds.
 pub const LONGEST_RUN_SECONDS: f64 = 30.0;
-/// A sweep starts no size whose [`peak_bytes`] pass this. Very many workers can reach it.
+/// A sweep skips any size whose [`peak_bytes`] exceeds this. That can happen on a CPU with very many workers.
 pub const MEMORY_BYTES: f64 = 250e6;
 
-/// The sizes of a sweep. Attention starts lower, because its twelve heads make a small size much more work.
+/// Returns the sizes of a sweep. Attention starts lower, because its twelve heads make it much more work than a
+/// matmul of the same small size.
 pub fn sizes(op: Op) -> [usize; 13] {
     match op {
         Op::Matmul => [16, 32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, TOP_SIZE],
@@ -24,13 +26,14 @@ pub fn sizes(op: Op) -> [usize; 13] {
     }
 }
 
-/// Seconds that `to` will take, where `from` took `seconds`. Rates rise with size, so this errs long.
+/// Predicts the seconds of one run at size `to`, given that a run at size `from` took `seconds`. It assumes a
+/// constant FLOP/s. Real speeds rise with size, so predictions for larger sizes tend to be too long.
 pub fn predict(op: Op, (from, seconds): (usize, f64), to: usize) -> f64 {
     seconds * op.problem(to).flop() / op.problem(from).flop()
 }
 
-/// Whether `next` can be checked and timed in `seconds_left`. `runs` holds the seconds that one run
-/// took at size `last`, for each series.
+/// Returns whether size `next` can be checked and timed within `seconds_left`. For each series being measured,
+/// `runs` holds the seconds that one run took at size `last`.
 pub fn has_time(op: Op, last: usize, runs: &[f64], next: usize, seconds_left: f64) -> bool {
     let cost = |&seconds: &f64| {
         let run = predict(op, (last, seconds), next);
@@ -39,15 +42,15 @@ pub fn has_time(op: Op, last: usize, runs: &[f64], next: usize, seconds_left: f6
     runs.iter().map(cost).sum::<f64>() <= seconds_left
 }
 
-/// The most bytes that are held at once for a problem: the page's arrays, and the copies of them
-/// on the GPU or in the workers, each of which also has about 2 MB of working memory.
+/// Estimates the peak memory use of a problem, in bytes: the page's own arrays, plus the copies on the GPU or the
+/// copies in the workers, whichever are larger. Each worker is also counted as needing 2 MB of scratch memory.
 pub fn peak_bytes(problem: &Problem, workers: usize) -> f64 {
     let shares = cpu::split(problem, cpu::useful_workers(problem, workers));
     let in_workers: f64 = shares.iter().map(|share| 4.0 * share.job.memory_len() as f64 + 2e6).sum();
     problem.bytes() + in_workers.max(problem.bytes())
 }
 
-/// The largest size whose run stays within [`LONGEST_RUN_SECONDS`], given one measured run.
+/// Returns the largest size predicted to run within [`LONGEST_RUN_SECONDS`], given one measured (size, seconds).
 pub fn largest_in_time(op: Op, measured: (usize, f64)) -> usize {
     (1..=MAX_SIZE).rev().find(|&size| predict(op, measured, size) <= LONGEST_RUN_SECONDS).unwrap_or(1)
 }
@@ -56,7 +59,8 @@ pub fn largest_in_time(op: Op, measured: (usize, f64)) -> usize {
 mod tests {
     use super::*;
 
-    /// The last size and the total seconds of a sweep with three series at `rate` FLOP/s, and 3 s of trials.
+    /// Simulates a sweep of three series at `rate` FLOP/s, after 3 s of autotuning. Returns the last size reached
+    /// and the total seconds.
     fn simulate(op: Op, rate: f64) -> (usize, f64) {
         let (mut last, mut spent) = (sizes(op)[0], 3.0);
         for next in sizes(op) {

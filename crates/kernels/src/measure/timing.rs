@@ -1,26 +1,26 @@
-//! Times work with a coarse clock.
+//! Times work accurately even with a low-resolution clock, such as a browser's.
 
 use crate::{Fault, Host};
 
-/// A sample lasts at least this many seconds, so that one wait for the device is a small part of it.
+/// The minimum length of a sample in seconds, so that the latency of waiting for the device is a small part of it.
 const SHORTEST_SAMPLE: f64 = 0.02;
-/// It also lasts at least this many ticks of the clock.
+/// The minimum length of a sample in clock ticks, which keeps the clock's rounding error within 5%.
 const MIN_TICKS: f64 = 20.0;
-/// Past this many seconds a run is long enough for three samples to do, in place of five.
+/// A run that takes longer than this many seconds is sampled three times instead of five.
 const LONG_RUN: f64 = 0.1;
-/// Unusable samples after which the clock is given up on.
+/// Timing fails after this many samples in which the clock stood still or went backwards.
 const MAX_DROPPED: usize = 12;
-/// A clock with longer ticks than this, in seconds, cannot time anything in reasonable time.
+/// The coarsest usable clock resolution, in seconds. With a coarser clock, the samples would take too long.
 const LONGEST_TICK: f64 = 0.2;
 
-/// Seconds for one run, from several samples.
+/// Several samples of the time that one run takes, in seconds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Timing {
     sorted: Vec<f64>,
 }
 
 impl Timing {
-    /// Keeps the samples that are positive and finite, if there are any.
+    /// Keeps the samples that are positive and finite. Returns `None` if there are no such samples.
     pub fn new(mut samples: Vec<f64>) -> Option<Self> {
         samples.retain(|&seconds| seconds > 0.0 && seconds.is_finite());
         samples.sort_unstable_by(f64::total_cmp);
@@ -32,7 +32,7 @@ impl Timing {
         &self.sorted
     }
 
-    /// The middle sample.
+    /// Returns the median of the samples.
     pub fn median(&self) -> f64 {
         let count = self.sorted.len();
         (self.sorted[count / 2] + self.sorted[(count - 1) / 2]) / 2.0
@@ -44,12 +44,12 @@ impl Timing {
     }
 }
 
-/// How many samples are taken of a run that lasts `seconds`.
+/// Returns how many samples to take when one run lasts `seconds`.
 pub(super) fn samples_wanted(seconds: f64) -> usize {
     if seconds > LONG_RUN { 3 } else { 5 }
 }
 
-/// Times `run`, which does the work as many times as it is told to.
+/// Measures the seconds of one repetition of some work. `run(repeats)` must do that work `repeats` times.
 ///
 /// Short work is repeated until a sample is long enough to trust. A sample is dropped if the host
 /// was interrupted during it, or if the clock stood still or went backwards.
@@ -75,7 +75,8 @@ pub async fn time(host: &impl Host, mut run: impl AsyncFnMut(u32) -> Result<(), 
         if dropped == MAX_DROPPED {
             return Err(Fault::Clock);
         }
-        // Samples so far had fewer repeats, and were long only by accident, such as a cold start.
+        // This run was far too short, so earlier samples, which had no more repeats, were long enough only by
+        // accident, for example because of a cold start. Discard them.
         if elapsed >= 0.0 && elapsed < shortest / 2.0 {
             samples.clear();
         }

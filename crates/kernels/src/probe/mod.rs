@@ -1,7 +1,7 @@
-//! The small operations that find a device's roof: its peak arithmetic, and its memory's bandwidth.
+//! Probes: the microbenchmarks that measure a device's roofline, which is its peak FLOP/s and memory bandwidth.
 //!
-//! Each works on any number of blocks, one after another in memory. Their numbers are small and
-//! whole, so every right result is exact.
+//! A probe's input is any number of fixed-size blocks, stored one after another. A block is a row-major matrix of
+//! small integers held as f32, so no result is rounded and outputs can be compared for exact equality.
 
 mod pattern;
 mod survey;
@@ -13,27 +13,28 @@ pub use survey::{MOST_BLOCKS, ProbeRunner, Reading, Survey, survey};
 #[deprecated(note = "renamed to `ProbeRunner`")]
 pub use survey::ProbeRunner as Rig;
 
-/// Numbers in a row of a block.
+/// The number of f32s in one row of a block.
 pub const WIDTH: usize = 1536;
-/// Rows in a block.
+/// The number of rows in a block.
 pub const HEIGHT: usize = 64;
-/// Numbers in a block: 384 KiB.
+/// The number of f32s in a block, which takes 384 KiB.
 pub const BLOCK: usize = HEIGHT * WIDTH;
-/// The most numbers that any probe writes for a block.
+/// The largest number of outputs that any probe writes for one block.
 pub const MOST_OUTPUT: usize = BLOCK / 2;
-/// The multiply-adds of [`Probe::Arithmetic`] on each number, which make its memory traffic negligible.
+/// The number of multiply-adds that [`Probe::Arithmetic`] applies to each input. It is large enough to make that
+/// probe's memory traffic negligible.
 pub const ROUNDS: usize = 1024;
 
-/// An operation on one block.
+/// A microbenchmark, defined by what it computes from one block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Probe {
-    /// Takes each number of the first half through x·1 + 1, over and over, in registers.
+    /// Applies x = x·1 + 1 to each number in the first half of the block, [`ROUNDS`] times, in registers.
     Arithmetic,
-    /// Adds the first half to the second.
+    /// Adds the two halves of the block, element by element.
     Add,
     /// A reduction: sums each column.
     Sum,
-    /// Multiplies the block, as a matrix, by a vector, which is its own first numbers.
+    /// A matrix-vector product: sums the rows of the block, weighted by the block's first [`HEIGHT`] numbers.
     MatVec,
 }
 
@@ -46,28 +47,29 @@ impl Probe {
         ["arithmetic", "add", "sum", "matvec"][self as usize]
     }
 
-    /// The numbers that it writes for a block.
+    /// Returns the number of outputs that the probe writes for one block.
     pub fn output_len(self) -> usize {
         if matches!(self, Self::Arithmetic | Self::Add) { MOST_OUTPUT } else { WIDTH }
     }
 
-    /// Its arithmetic on a block.
+    /// Returns the FLOP that the probe performs on one block.
     pub fn flop(self) -> f64 {
         [ROUNDS * BLOCK, BLOCK / 2, BLOCK, 2 * BLOCK][self as usize] as f64
     }
 
-    /// The bytes that it reads and writes for a block.
+    /// Returns the bytes that the probe reads and writes for one block.
     pub fn bytes(self) -> f64 {
         let read = if self == Self::Arithmetic { BLOCK / 2 } else { BLOCK };
         4.0 * (read + self.output_len()) as f64
     }
 
-    /// Its cost for a block, for cutting work into short pieces. A byte of memory traffic counts as four FLOP.
+    /// Estimates the cost of one block in FLOP, for splitting a run into short pieces. The estimate is the larger
+    /// of the arithmetic and the memory traffic, with each byte counted as four FLOP.
     pub fn work(self) -> f64 {
         self.flop().max(4.0 * self.bytes())
     }
 
-    /// The plain definition of its output at `index`.
+    /// Computes the probe's output at `index` for one block, in the plainest way, to check devices against.
     pub fn reference(self, block: &[f32], index: usize) -> f32 {
         match self {
             Self::Arithmetic => block[index] + ROUNDS as f32,

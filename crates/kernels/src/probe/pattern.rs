@@ -1,11 +1,11 @@
-//! The input of the probes, which is far longer than the page should hold.
+//! The probes' input. It is too large for the page to keep in memory, so a short array is repeated instead.
 
 use std::ops::Range;
 
-/// A prime, so that no two blocks are alike.
+/// The length of the repeated array. It is prime, so that each block starts at a different place in the pattern.
 const PERIOD: usize = 262_139;
 
-/// An endless array: seeded whole numbers from -8 to 8, repeated.
+/// A conceptually infinite array, which repeats a seeded random sequence of integers from -8 to 8.
 pub struct Pattern(Vec<f32>);
 
 impl Default for Pattern {
@@ -16,7 +16,7 @@ impl Default for Pattern {
 }
 
 impl Pattern {
-    /// The numbers of `range` in pieces, each with its position in that range.
+    /// Yields the elements in `range` as consecutive slices, each with its offset from the start of `range`.
     pub fn pieces(&self, range: Range<usize>) -> impl Iterator<Item = (usize, &[f32])> {
         (range.start / PERIOD..range.end.div_ceil(PERIOD)).map(move |cycle| {
             let (from, to) = (range.start.max(cycle * PERIOD), range.end.min((cycle + 1) * PERIOD));

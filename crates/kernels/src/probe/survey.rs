@@ -1,76 +1,79 @@
-//! Measures one device's roof, in the same way on a CPU and on a GPU.
+//! Runs the probes to measure one device's roofline. The same procedure serves the CPU and the GPU.
 
 use super::{BLOCK, Pattern, Probe};
 use crate::measure::time;
 use crate::{Fault, Host};
 
-/// The blocks of the probes of memory: 126 MB, which passes a desktop chip's caches and fits a GPU's usual binding.
+/// The number of blocks that the memory probes read. At 126 MB, the input is larger than a desktop chip's caches
+/// and still fits WebGPU's default limit for one storage binding.
 pub const MOST_BLOCKS: usize = 320;
-/// The blocks whose copy is timed: 12.6 MB.
+/// The number of blocks (12.6 MB) used to time the copy into the device's memory.
 const COPIED_BLOCKS: usize = 32;
-/// The probe of arithmetic grows until a run lasts this many seconds, so that it fills a large GPU.
+/// The arithmetic probe's input grows until a run lasts this many seconds, so that it saturates even a large GPU.
 const MIN_ARITHMETIC_SECONDS: f64 = 0.02;
 
 /// A device that can run the probes.
 pub trait ProbeRunner {
-    /// The fewest blocks that keep all of it busy.
+    /// Returns the smallest number of blocks that can be shared out over the whole device. A survey always loads a
+    /// multiple of this number.
     fn least_blocks(&self) -> usize;
 
-    /// Copies the first `blocks` of `pattern` into its memory, and waits until they are there.
+    /// Copies the first `blocks` blocks of `pattern` into the device's memory, and waits for the copy to finish.
     async fn load(&mut self, pattern: &Pattern, blocks: usize, host: &impl Host) -> Result<(), Fault>;
 
-    /// Runs `probe` on all that was loaded, `repeats` times over, and waits.
+    /// Runs `probe` on all the loaded blocks, `repeats` times, and waits for the device to finish.
     async fn run(&mut self, probe: Probe, repeats: u32, host: &impl Host) -> Result<(), Fault>;
 
-    /// Copies back as many of the last run's outputs as `numbers` holds, from position `start` on.
+    /// Fills `numbers` with the last run's outputs, starting at output index `start`.
     async fn read(&mut self, start: usize, numbers: &mut [f32], host: &impl Host) -> Result<(), Fault>;
 
-    /// Starts a job with nothing to do, and waits until it is done.
+    /// Launches a negligible amount of work and waits for it, so that the launch overhead can be timed.
     async fn launch(&mut self, host: &impl Host) -> Result<(), Fault>;
 }
 
-/// One checked and timed operation.
+/// The work and the time of one operation whose output passed the check.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reading {
-    /// Its arithmetic.
+    /// The FLOP in one run.
     pub flop: f64,
-    /// Its inputs and its output, once each.
+    /// The bytes that one run moves, counting each input and output once.
     pub bytes: f64,
-    /// The time of a run.
+    /// The seconds that one run takes.
     pub seconds: f64,
 }
 
 impl Reading {
-    /// FLOP a second.
+    /// Returns the speed in FLOP/s.
     pub fn rate(&self) -> f64 {
         self.flop / self.seconds
     }
 }
 
-/// What the probes found.
+/// The results of all the probes on one device.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Survey {
-    /// Seconds to start an empty job and hear that it is done.
+    /// The launch overhead: the seconds from starting a negligible task to learning that it has finished.
     pub launch: f64,
-    /// Bytes a second from the program's memory into the device's.
+    /// The speed of a copy from the program's memory into the device's, in bytes per second.
     pub copy: f64,
-    /// One for each of [`Probe::ALL`].
+    /// One reading for each of [`Probe::ALL`], in the same order.
     pub readings: Vec<Reading>,
 }
 
 impl Survey {
-    /// The peak, in FLOP a second.
+    /// Returns the highest FLOP/s that any probe reached.
     pub fn peak(&self) -> f64 {
         self.readings.iter().map(Reading::rate).fold(0.0, f64::max)
     }
 
-    /// The most bytes a second that any probe of memory moved.
+    /// Returns the highest bandwidth that any of the memory-bound probes reached, in bytes per second.
     pub fn bandwidth(&self) -> f64 {
         self.readings[1..].iter().map(|reading| reading.bytes / reading.seconds).fold(0.0, f64::max)
     }
 }
 
-/// Surveys a device in at most `most_blocks` of memory. `on_progress` hears what share is done.
+/// Measures a device's bandwidth, copy speed, launch overhead and peak FLOP/s, on at most `most_blocks` blocks of
+/// input. `on_progress` is called with the fraction of the survey that is done.
 pub async fn survey(
     runner: &mut impl ProbeRunner,
     most_blocks: usize,
@@ -93,7 +96,7 @@ pub async fn survey(
     check(runner, Probe::Add, &pattern, copied, host).await?;
     let launch = time_each(host, async || runner.launch(host).await).await?;
 
-    // The peak comes last, when the device has woken and its clock has risen.
+    // Peak arithmetic is measured last, when the device has left its idle state and raised its clock speed.
     let mut blocks = least;
     let arithmetic = loop {
         runner.load(&pattern, blocks, host).await?;
@@ -107,7 +110,8 @@ pub async fn survey(
     Ok(Survey { launch, copy: (4 * copied * BLOCK) as f64 / copy, readings })
 }
 
-/// The median seconds of `step`, after one to warm up. Repeats share no wait.
+/// Returns the median seconds of `step`, after one warm-up call. Each call is awaited before the next starts, so
+/// the time includes a full round trip to the device.
 async fn time_each(host: &impl Host, mut step: impl AsyncFnMut() -> Result<(), Fault>) -> Result<f64, Fault> {
     step().await?;
     let steps = async |repeats: u32| {
@@ -119,6 +123,7 @@ async fn time_each(host: &impl Host, mut step: impl AsyncFnMut() -> Result<(), F
     Ok(time(host, steps).await?.median())
 }
 
+/// Checks and then times one probe on the `blocks` blocks that are loaded.
 async fn measure(
     runner: &mut impl ProbeRunner,
     probe: Probe,
@@ -128,12 +133,12 @@ async fn measure(
 ) -> Result<Reading, Fault> {
     runner.run(probe, 1, host).await?;
     check(runner, probe, pattern, blocks, host).await?;
-    // A roof is what the device can do, so the sample that was least disturbed counts.
+    // A roofline is an upper bound, so use the fastest sample, which other work disturbed least.
     let (seconds, _) = time(host, async |repeats| runner.run(probe, repeats, host).await).await?.spread();
     Ok(Reading { flop: blocks as f64 * probe.flop(), bytes: blocks as f64 * probe.bytes(), seconds })
 }
 
-/// Compares every output of the first block and of the last.
+/// Compares every output of the first and last blocks with the reference.
 async fn check(
     runner: &mut impl ProbeRunner,
     probe: Probe,

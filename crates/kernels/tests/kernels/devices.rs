@@ -1,4 +1,4 @@
-//! One way to put a problem through every kernel of both devices.
+//! Shared test functions that run a problem through every CPU and GPU kernel.
 
 use fastrand::Rng;
 use kernels::cpu::{self, Scratch};
@@ -35,7 +35,8 @@ pub fn assert_close(got: &[f32], expected: &[f64], tolerance: f64, what: &str) {
     }
 }
 
-/// Does what the page's pool does: gathers each share, runs it in `parts`, and scatters its output.
+/// Imitates the page's worker pool: gathers each share's inputs, runs its task in `parts` pieces, and scatters its
+/// output into the result.
 pub fn on_workers(
     kernel: cpu::Kernel,
     problem: &Problem,

@@ -30,7 +30,8 @@ fn assert_passes_the_check(problem: Problem, kernels: &[Kernel]) {
 
 #[test]
 fn more_groups_than_one_dispatch_may_have() {
-    // Each head has one token, so its output is its value. Encoding leaves a program uncut.
+    // Each head has one token, so its output equals its value vector. `encode` is used because, unlike `run`, it
+    // does not split the dispatches any further.
     let (gpu, host, shape) =
         (open_gpu(), NativeHost::default(), Attention { heads: 66_000, n: 1, d: 1, causal: false });
     let values: Vec<f32> = (0..shape.heads).map(|head| head as f32).collect();
@@ -90,7 +91,7 @@ fn autotuning_picks_a_kernel_once_and_both_timings_follow() {
     for op in Op::ALL {
         let mut case = block_on(Case::new(op.problem(24), 5, &host)).unwrap();
         let kernel = block_on(gpu.fastest(&case.problem, &host)).unwrap();
-        // A second trial would reach a checkpoint, and be stopped.
+        // The result must be cached: autotuning again would reach a checkpoint, where this host cancels it.
         assert_eq!(block_on(gpu.fastest(&case.problem, &StopsAfter(Cell::new(0), NativeHost::default()))), Ok(kernel));
         let mut loaded = block_on(Loaded::new(&gpu, kernel, &case.problem, &case.inputs, &host)).unwrap();
         assert!(block_on(measure(&mut case, &mut loaded, &host)).unwrap().samples().len() >= 3);
@@ -98,6 +99,7 @@ fn autotuning_picks_a_kernel_once_and_both_timings_follow() {
     }
 }
 
+/// A host that allows the given number of checkpoints, and then cancels the work.
 struct StopsAfter(Cell<u32>, NativeHost);
 
 impl Host for StopsAfter {

@@ -1,4 +1,4 @@
-//! The check and the timer, against a scripted clock.
+//! Tests of the output check, and of the timer against a simulated clock.
 
 use std::cell::Cell;
 
@@ -72,7 +72,8 @@ impl Host for Coarse {
     async fn nap(&self) {}
 }
 
-/// Times runs of `seconds` each. `mishap` sees the number of each call, and may tamper with the clock.
+/// Times simulated runs of `seconds` each. After each sample, `mishap` gets the sample's index and may change the
+/// clock.
 fn scripted(seconds: f64, mishap: impl Fn(u32, &Coarse)) -> Result<Timing, Fault> {
     let (host, mut calls) = (Coarse::default(), 0);
     block_on(time(&host, async |repeats| {

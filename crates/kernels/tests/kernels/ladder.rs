@@ -74,7 +74,7 @@ fn an_endless_loop_is_found_without_being_run_and_no_rung_has_one() {
     let check_loops_end = |source: &str| block_on(gpu.check_loops_end(source, 64, &host));
     for rung in &RUNGS[FIRST_GPU_RUNG..] {
         assert_eq!(check_loops_end(rung.source), Ok(()));
-        // The last three have barriers in this loop, which the guard must leave legal.
+        // The last three rungs have barriers in this loop, so the guard must keep its control flow uniform.
         let (step, source) = (if rung.source.contains("start +=") { "start += " } else { "k++" }, rung.source);
         let line = source.lines().position(|line| line.contains(step)).unwrap() + 1;
         let endless = source.replace(step, if step == "k++" { "k *= 2u" } else { "start *= " });

@@ -1,5 +1,5 @@
-//! Every kernel on both devices against the f64 reference. The GPU is whichever adapter wgpu
-//! finds, which may be a software one.
+//! Tests every CPU and GPU kernel against the f64 reference. The GPU is whichever adapter wgpu finds, which may be
+//! a software adapter.
 
 mod attention;
 mod deprecated;

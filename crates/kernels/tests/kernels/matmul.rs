@@ -25,7 +25,8 @@ fn odd_shapes_match_the_reference() {
     }
 }
 
-/// Row-major or transposed, with an offset and gaps. Multiples of `unit` = 4 allow vector loads.
+/// Returns a random row-major or transposed layout, with an offset and gaps between rows. The offset and gaps are
+/// multiples of `unit`, so a `unit` of 4 exercises the vector loads.
 fn random_layout(rng: &mut Rng, rows: usize, cols: usize, unit: usize) -> Layout {
     let (offset, gap) = (unit * rng.usize(0..3), unit * rng.usize(0..3));
     let step = if unit == 1 { rng.usize(1..3) } else { 1 };

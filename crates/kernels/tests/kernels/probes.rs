@@ -45,7 +45,7 @@ fn both_devices_give_every_output_exactly() {
     }
 }
 
-/// A GPU that does not run one of the probes.
+/// A faulty runner that silently skips one of the probes.
 struct Skipping<'a>(GpuProbeRunner<'a>, Option<Probe>);
 
 impl ProbeRunner for Skipping<'_> {
