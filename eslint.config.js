@@ -7,5 +7,5 @@ export default [
   // Tests and benchmarks run in Node.js, and hand some of their functions to the page.
   { files: ["*.js", "tests/**", "benches/**"], languageOptions: { globals: { ...globals.node, ...globals.browser, whyGpus: "readonly" } } },
   { files: ["assets/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["src/lab/worker.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
+  { files: ["crates/lab/src/browser/worker.js"], languageOptions: { sourceType: "script", globals: globals.worker } },
 ];

@@ -1,12 +1,25 @@
-// Starts the wasm, and shows why if it cannot start or later panics. It is a classic script in
-// old syntax, so that it still runs in a browser that can run nothing else here.
+// Starts the page, and shows why if it cannot start or later panics. It is a classic script in old syntax, so that
+// it still runs in a browser that can run nothing else here.
 
+/* global whyGpusFiles */
 /* exported whyGpusBoot */
 var whyGpusBoot = {
-  /** Takes away what was shown while the page loaded. */
+  /** The link that the page was opened with. A `srcdoc` frame carries it in its name. */
+  link: location.hash || (window.name.charAt(0) === "#" ? window.name : ""),
+
+  /** Sets the theme before the first paint, and says whether the static article is what the link opens on. */
+  prepare: function () {
+    var root = document.documentElement;
+    var chosen = /[?&]theme=(dark|light)/.exec(whyGpusBoot.link);
+    root.setAttribute("data-theme", chosen ? chosen[1] : matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+    root.setAttribute("data-starting", /^#?(\?|$)/.test(whyGpusBoot.link) ? "article" : "elsewhere");
+  },
+
+  /** Takes away the static article, as the running page replaces it. */
   ready: function () {
-    var loading = document.getElementById("boot-loading");
-    if (loading) loading.remove();
+    var article = document.querySelector(".static");
+    if (article) article.remove();
+    document.documentElement.removeAttribute("data-starting");
   },
 
   /**
@@ -20,7 +33,7 @@ var whyGpusBoot = {
       return /** @type {HTMLElement} */ (document.querySelector(selector));
     }
     if (!find("#boot-failure").hidden) return;
-    whyGpusBoot.ready();
+    document.documentElement.removeAttribute("data-starting");
     find("#boot-failure pre").textContent = detail;
     find("#boot-failure [data-cause=" + cause + "]").hidden = false;
     find("#boot-failure").hidden = false;
@@ -30,44 +43,18 @@ var whyGpusBoot = {
   },
 
   /**
-   * @param {string} script The address of wasm-bindgen's glue.
-   * @param {string} wasm The address of the module.
+   * Starts the wasm.
+   * @param {BindgenInit} [init] The one file passes this in. The site imports it from a script of its own.
    */
-  start: function (script, wasm) {
-    window.dispatchEvent(new Event("why-gpus:fetching"));
-    whyGpusBoot.attempt(function () {
-      return import(script).then(function (glue) {
-        return glue.default({ module_or_path: wasm });
-      });
-    });
-  },
-
-  /**
-   * Starts the page that is one file, whose module is compressed within it. See `crates/bundle`.
-   * @param {(options: { module_or_path: ArrayBuffer }) => Promise<unknown>} init wasm-bindgen's own start.
-   */
-  unpack: function (init) {
-    whyGpusBoot.attempt(function () {
-      var packed = /** @type {HTMLElement} */ (document.getElementById("packed-wasm"));
-      var text = atob(packed.textContent || "");
-      var bytes = new Uint8Array(text.length);
-      for (var at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-      packed.remove();
-      var unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-      return new Response(unpacked).arrayBuffer().then(function (module) {
-        return init({ module_or_path: module });
-      });
-    });
-  },
-
-  /** @param {() => Promise<unknown>} begin */
-  attempt: function (begin) {
+  start: function (init) {
     if (typeof WebAssembly === "undefined") {
       whyGpusBoot.fail("browser", "WebAssembly is missing.");
       return;
     }
     Promise.resolve()
-      .then(begin)
+      .then(function () {
+        return whyGpusFiles.start(whyGpusBoot.link, init);
+      })
       .catch(function (error) {
         var tooOld = error instanceof WebAssembly.CompileError && !/magic|end of|past end/.test(error.message);
         var lacks = error instanceof SyntaxError || error instanceof ReferenceError;
@@ -75,3 +62,5 @@ var whyGpusBoot = {
       });
   },
 };
+
+whyGpusBoot.prepare();

@@ -1,36 +1,52 @@
-//! The page: views and browser glue. Formulas and kernels live in `crates/`.
+//! The page: views and browser glue. Formulas, kernels and the run policy live in `crates/`.
+//!
+//! Each folder imports only from those after it: `page`, `figures`, `ui`, `scene`. `cargo xtask test` checks that.
 
+#[cfg(test)]
+mod content_tests;
 mod figures;
-mod js;
-mod lab;
-mod loaded;
 mod page;
+mod scene;
 mod ui;
 
+use content::Vocabulary;
 use wasm_bindgen::prelude::wasm_bindgen;
 
-#[wasm_bindgen]
+use scene::content::Failure;
+
+// See `assets/boot.js`.
+#[wasm_bindgen(js_namespace = whyGpusBoot)]
 extern "C" {
-    /// Shows a failure without the help of the content or of Leptos. See `assets/boot.js`.
-    #[wasm_bindgen(js_namespace = whyGpusBoot)]
+    /// Shows a failure without the help of the content or of Leptos.
     fn fail(cause: &str, detail: &str);
 
-    /// Takes away what was shown while the page loaded.
-    #[wasm_bindgen(js_namespace = whyGpusBoot)]
+    /// Takes away the static article, which was shown while the page loaded.
     fn ready();
+}
+
+/// The names that the content may refer to. They are needed for as long as the page lives.
+fn vocabulary() -> Vocabulary<'static> {
+    let scenes: Vec<&str> = figures::scene_names().into_iter().map(|name| &*name.leak()).collect();
+    Vocabulary {
+        figures: figures::ids().leak(),
+        scenes: scenes.leak(),
+        pages: &page::PAGES,
+        prose_values: prose::names().leak(),
+    }
 }
 
 fn main() {
     std::panic::set_hook(Box::new(|panic| fail("panic", &panic.to_string())));
-    lab::script::install(&figures::ids());
+    lab::browser::script::install(&figures::ids(), scene::runs::compute);
     wasm_bindgen_futures::spawn_local(async {
-        match loaded::load().await {
+        match scene::content::load(vocabulary()).await {
             Ok(()) => {
+                page::load_first_screen().await;
                 ready();
                 leptos::mount::mount_to_body(page::Page);
             }
-            Err(loaded::Failure::Fetch(detail) | loaded::Failure::Absent(detail)) => fail("load", &detail),
-            Err(loaded::Failure::Content(error)) => fail("content", &error.to_string()),
+            Err(Failure::Fetch(detail)) => fail("load", &detail),
+            Err(Failure::Content(error)) => fail("content", &error.to_string()),
         }
     });
 }

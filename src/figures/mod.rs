@@ -1,45 +1,49 @@
-//! The registry of figures. Adding a figure is one module and one entry here.
+//! The registry of figures. A figure is its folder, its file in `content/`, and one line here.
 
-pub mod architecture;
-mod attention;
-mod benchmark;
-mod economics;
-mod flops;
-mod ladder;
-pub mod lineup;
-mod loading;
-pub mod matchup;
-mod matmul;
-mod primer;
-pub mod race;
-mod roofline;
-mod running;
-mod scene;
-mod state;
-mod takeaways;
-mod timeline;
-mod train;
-pub mod yours;
+pub mod shared;
 
-pub use scene::{Figure, Parts, Scene};
-pub use state::{State, complaint, describe, quoted};
+use crate::scene::lazy::{Lazy, from_chunk};
+use crate::scene::{Figure, LazyFigure, Scene};
 
-static FIGURES: [Figure; 14] = [
-    race::FIGURE,
-    architecture::FIGURE,
-    matmul::FIGURE,
-    attention::FIGURE,
-    loading::FIGURE,
-    benchmark::FIGURE,
-    economics::FIGURE,
-    timeline::FIGURE,
-    takeaways::FIGURE,
-    train::FIGURE,
-    flops::FIGURE,
-    roofline::FIGURE,
-    ladder::FIGURE,
-    primer::FIGURE,
-];
+/// Declares each figure's module, and lists its `FIGURE` with its code in a chunk of the same name.
+macro_rules! registry {
+    ($($module:ident,)*) => {
+        $(pub mod $module;)*
+
+        static FIGURES: &[&LazyFigure] = &[$({
+            const SCENES: [Scene; $module::FIGURE.scenes.len()] = LazyFigure::outlines($module::FIGURE.scenes);
+            const CONTENT_FILES: &[&str] = $module::FIGURE.content_files;
+            static FIGURE: LazyFigure = LazyFigure {
+                outline: Figure { scenes: &SCENES, ..$module::FIGURE },
+                code: Lazy::new(|| {
+                    Box::pin(LazyFigure::fetch(CONTENT_FILES, from_chunk!($module: &'static Figure = &$module::FIGURE)))
+                }),
+            };
+            &FIGURE
+        },)*];
+
+        /// Every figure with its code. A test has nothing to download.
+        #[cfg(test)]
+        pub static WITH_CODE: &[&Figure] = &[$(&$module::FIGURE),*];
+    };
+}
+
+registry! {
+    race,
+    architecture,
+    matmul,
+    attention,
+    loading,
+    benchmark,
+    economics,
+    timeline,
+    takeaways,
+    train,
+    flops,
+    roofline,
+    ladder,
+    primer,
+}
 
 /// The ids of all figures.
 pub fn ids() -> Vec<&'static str> {
@@ -52,30 +56,39 @@ pub fn scene_names() -> Vec<String> {
 }
 
 /// The figure with this id.
-pub fn find(id: &str) -> Option<&'static Figure> {
-    FIGURES.iter().find(|figure| figure.id == id)
+pub fn find(id: &str) -> Option<&'static LazyFigure> {
+    FIGURES.iter().copied().find(|figure| figure.id == id)
+}
+
+/// The figure with this id, with its code.
+#[cfg(test)]
+pub fn loaded(id: &str) -> &'static Figure {
+    WITH_CODE.iter().find(|figure| figure.id == id).unwrap()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::scene::content::content;
 
     #[test]
     fn every_scene_keeps_the_contract() {
-        for (figure, scene) in FIGURES.iter().flat_map(|figure| figure.scenes.iter().map(move |scene| (figure, scene)))
-        {
-            assert!(scene.answered_from < scene.steps.len() && !(scene.question)().to_string().is_empty());
-            assert!(figure.lecture(scene).is_some(), "{} has no question for the room", figure.name_of(scene));
-            let keys = figure.keys(scene);
-            for key in &keys {
-                assert_eq!(key.read(&key.default).as_ref(), Ok(&key.default), "{}: {}", figure.id, key.name);
-                assert_eq!(
-                    keys.iter().filter(|other| other.name == key.name).count(),
-                    1,
-                    "{}: {}",
-                    figure.id,
-                    key.name
-                );
+        for figure in WITH_CODE {
+            assert!(
+                ["question", "description"].iter().all(|key| content().figure_text(figure.id, key).is_some()),
+                "{}",
+                figure.id
+            );
+            assert!(figure.content_files.iter().all(|file| content::FILES.contains(file)), "{}", figure.id);
+            for scene in figure.scenes {
+                assert!(scene.answered_from < scene.steps.len() && !(scene.question)().to_string().is_empty());
+                assert!(figure.lecture(scene).is_some(), "{} has no question for the room", figure.name_of(scene));
+                let keys = figure.keys(scene);
+                for key in &keys {
+                    assert_eq!(key.read(&key.default).as_ref(), Ok(&key.default), "{}: {}", figure.id, key.name);
+                    let count = keys.iter().filter(|other| other.name == key.name).count();
+                    assert_eq!(count, 1, "{}: {}", figure.id, key.name);
+                }
             }
         }
     }

@@ -4,42 +4,41 @@ use std::cell::RefCell;
 
 use content::{Block, Listing, Rich, Text};
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
-use web_sys::HtmlElement;
 
 use super::masthead::{self, masthead};
 use super::outline::outline;
-use super::{Route, embed, handout, prose, reference, scroll, teaching, unknown_figure};
-use crate::figures::{self, Figure, race};
-use crate::loaded::{content, ui};
-use crate::ui::{Notes, Place, card, explained, group, rich};
+use super::scroll::ArticleCard;
+use super::{embed, handout, reference, scroll, teaching, unknown_figure};
+use crate::figures::{self, race};
+use crate::scene::content::{content, ui};
+use crate::scene::{CardHandle, LazyFigure, Route};
+use crate::ui::{Notes, Place, card, content_notices, explained, group, rich};
 
 pub fn page(route: Route) -> AnyView {
     let notes = expect_context::<Notes>();
     let explain = Callback::new(move |_| notes.open(race::example_note(prose::EXAMPLE_SIZE)));
-    let words = move |text: &Text| explained(prose::fill(text), Some(explain));
+    let words = move |text: &Text| explained(prose::fill(content(), text), Some(explain));
     let misdirected = move || {
         let id = route.link.read().id.clone();
         (figures::find(&id).is_none() && !id.is_empty()).then(|| unknown_figure(&id))
     };
     let (article, (print, handout)) = (&content().article, handout::on_demand(route));
-    let (moved, starts) = (scroll::movements(), RefCell::new(Vec::new()));
-    let figure = |figure: &'static Figure| {
-        let started = RwSignal::new(starts.borrow().is_empty() || route.link.read().id == figure.id);
-        starts.borrow_mut().push((figure.id, started));
-        card(route, figure, Place::Article(started.read_only()), embed::tools(route, figure, false))
+    let (moved, cards) = (scroll::movements(), RefCell::new(Vec::new()));
+    let figure = |figure: &'static LazyFigure| {
+        let is_wanted = cards.borrow().is_empty() || route.link.read().id == figure.id;
+        let (handle, started) = (CardHandle::default(), RwSignal::new(is_wanted && figure.code.get().is_some()));
+        cards.borrow_mut().push(ArticleCard { figure, handle, started });
+        card(route, figure, Place::Article { handle, started: started.read_only() }, embed::tools(route, figure, false))
     };
     let blocks = blocks(&words, &figure, false);
-    let has_race = starts.borrow().first().is_some_and(|&(id, _)| id == race::FIGURE.id);
-    scroll::follow(route, moved, starts.into_inner());
-    let call = has_race.then(
-        || view! { <button class="pill primary call" on:click=|_| _ = start_race()>{rich(ui().race_now())}</button> },
-    );
+    let call = cards.borrow().first().and_then(call_to_action);
+    scroll::follow(route, moved, cards.into_inner());
     view! {
         <main class="article">
             {masthead(route, masthead::tools_button(print), words(&article.title), call.into_any(), words(&article.summary))}
             {outline(moved)}
             {misdirected}
+            {content_notices(|_| true)}
             {blocks}
             <footer>
                 {reference::lists(false)}
@@ -52,16 +51,22 @@ pub fn page(route: Route) -> AnyView {
     .into_any()
 }
 
-/// Goes to the race and presses its Run, which on most screens is below the first.
-fn start_race() -> Option<()> {
-    let card = card::element(race::FIGURE.id).inspect(scroll::to)?;
-    let run: HtmlElement = card.query_selector(".run:not(.busy)").ok()??.unchecked_into();
-    run.click();
-    run.focus().ok()
+/// A button that goes to `card` and presses its Run, which on most screens is out of sight at first.
+fn call_to_action(card: &ArticleCard) -> Option<AnyView> {
+    let (label, CardHandle { element, run_requested }) = (card.figure.call_to_action?(), card.handle);
+    let press = move |_| {
+        element.get_untracked().inspect(|element| scroll::to(element));
+        run_requested.set(true);
+    };
+    Some(view! { <button class="pill primary call" on:click=press>{rich(label)}</button> }.into_any())
 }
 
 /// The prose and the figures. On paper, what folds away is `open`.
-pub fn blocks(words: &dyn Fn(&Text) -> AnyView, figure: &dyn Fn(&'static Figure) -> AnyView, open: bool) -> AnyView {
+pub fn blocks(
+    words: &dyn Fn(&Text) -> AnyView,
+    figure: &dyn Fn(&'static LazyFigure) -> AnyView,
+    open: bool,
+) -> AnyView {
     let block = |block: &Block| match block {
         Block::Part(text) => view! { <h2 class="heading part" tabindex="-1">{words(text)}</h2> }.into_any(),
         Block::Heading(text) => view! { <h2 class="heading" tabindex="-1">{words(text)}</h2> }.into_any(),

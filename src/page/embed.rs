@@ -4,9 +4,10 @@ use formats::link::Link;
 use leptos::html::Main;
 use leptos::prelude::*;
 
-use super::{Route, share, unknown_figure};
-use crate::figures::{self, Figure};
-use crate::loaded::ui;
+use super::{share, unknown_figure};
+use crate::figures;
+use crate::scene::content::ui;
+use crate::scene::{LazyFigure, LinkKeys, Route, key};
 use crate::ui::{Place, card, fit, rich};
 
 pub fn page(route: Route, id: &str) -> AnyView {
@@ -16,14 +17,15 @@ pub fn page(route: Route, id: &str) -> AnyView {
     };
     let frame = NodeRef::<Main>::new();
     let layout = Memo::new(move |_| figure.scene(&route.figure(figure.id)).id);
-    fit::to_window(frame, move || (layout.get(), route.arrivals.track()).1);
+    fit::to_window(frame, move || (layout.get(), figure.code.status(), route.arrivals.track()).2);
     view! { <main class="embed" node_ref=frame>{card(route, figure, Place::Alone, tools(route, figure, true))}</main> }
         .into_any()
 }
 
 /// Share, and a link to the same state in the article or alone.
-pub fn tools(route: Route, figure: &'static Figure, embedded: bool) -> AnyView {
-    let address = move || Link { embed: !embedded, ..route.figure(figure.id) }.with(&[("controls", "")]).to_string();
+pub fn tools(route: Route, figure: &'static LazyFigure, embedded: bool) -> AnyView {
+    let address =
+        move || Link { embed: !embedded, ..route.figure(figure.id) }.with_keys(&[(key::CONTROLS, "")]).to_string();
     // Back then returns to this figure, and not to the one that was last touched.
     let mark_place = move |_| route.replace(untrack(|| route.figure(figure.id)));
     let words = if embedded { ui().open_article() } else { ui().open_alone() };

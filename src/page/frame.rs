@@ -6,10 +6,9 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event};
 
-use super::Route;
-use super::address::{self, Home, Reach};
-use crate::lab::race;
-use crate::lab::results::results;
+use crate::scene::address::{self, Home, Reach};
+use crate::scene::results::results;
+use crate::scene::{Route, runs};
 use crate::ui::clock::Clocks;
 
 /// Stops work when the slide is left or another frame starts to measure, and keeps links within reach.
@@ -17,9 +16,9 @@ pub fn mind_the_host(route: Route, clocks: Clocks) {
     if window().parent().ok().flatten().is_none_or(|parent| parent == window()) {
         return;
     }
-    window_event_listener_untyped("why-gpus:rival", |_| race::stop());
+    window_event_listener_untyped("why-gpus:rival", |_| runs::stop());
     window_event_listener_untyped("why-gpus:left", move |_| {
-        race::stop();
+        runs::stop();
         clocks.halt();
     });
     let busy = Memo::new(|_| results().is_busy());

@@ -4,11 +4,13 @@ use content::Rich;
 use formats::snippet::ONE_FILE;
 use leptos::prelude::*;
 
-use super::{Route, prose, teaching, theme};
-use crate::loaded::{content, is_one_file};
-use crate::ui::{Note, button, group, note_button, paragraphs, rich};
+use super::{teaching, theme};
+use crate::scene::Route;
+use crate::scene::content::{content, is_one_file};
+use crate::ui::{Note, button, content_notices, group, note_button, paragraphs, rich};
 
-/// A title with a `call` to act, and a summary, under the theme's switch and `first`. `assets/opening.js` has its twin.
+/// A title with a `call` to act, and a summary, under the theme's switch and `first`.
+/// The static article in `crates/bundle` has the same elements.
 pub fn masthead(route: Route, first: AnyView, title: AnyView, call: AnyView, summary: AnyView) -> AnyView {
     view! {
         <header>
@@ -22,8 +24,9 @@ pub fn masthead(route: Route, first: AnyView, title: AnyView, call: AnyView, sum
 
 /// The same for a page beside the article, with a way back to that.
 pub fn aside(route: Route, title: Rich, summary: Rich) -> AnyView {
-    let back = view! { <a class="back" href="#">{rich(prose::fill(&content().article.title))}</a> };
-    masthead(route, back.into_any(), rich(title), ().into_any(), rich(summary))
+    let back = view! { <a class="back" href="#">{rich(prose::fill(content(), &content().article.title))}</a> };
+    vec![masthead(route, back.into_any(), rich(title), ().into_any(), rich(summary)), content_notices(|_| true)]
+        .into_any()
 }
 
 /// A button that opens [`tools`].

@@ -1,6 +1,5 @@
 //! The pages around the figures, and the link that chooses between them.
 
-pub mod address;
 mod article;
 mod embed;
 mod frame;
@@ -9,28 +8,65 @@ mod homework;
 mod masthead;
 mod outline;
 mod present;
-mod prose;
+
 mod reference;
 mod results;
-mod route;
+
 mod scroll;
 mod share;
 mod theme;
 
-use content::TeachingText;
+use content::{Block, TeachingText};
+use futures::future::{join, join_all, select};
+use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
-pub use prose::names as prose_names;
-pub use route::Route;
-pub use theme::{Dark, theme_key};
-
 use crate::figures;
-use crate::loaded::{content, ui};
+use crate::scene::content::{content, ui};
+use crate::scene::lazy::{Lazy, lazy};
+use crate::scene::{LazyFigure, Route};
 use crate::ui::clock::Clocks;
-use crate::ui::{NoteDialog, Notes, live, rich};
+use crate::ui::{NoteDialog, Notes, live, on_demand, own_devices, rich};
 
 /// The ids of the pages that are neither the article nor a figure.
 pub const PAGES: [&str; 3] = [present::ID, homework::ID, results::ID];
+
+/// The page waits this long for the code of its first screen, and then starts with "Loading…" in its place.
+const FIRST_SCREEN_MILLISECONDS: u32 = 3000;
+
+type BuildPage = fn(Route) -> AnyView;
+
+lazy!(static PRESENT: BuildPage = present::page, in present);
+lazy!(static HOMEWORK: BuildPage = homework::page, in homework);
+lazy!(static RESULTS: BuildPage = results::page, in results);
+
+fn find_page(id: &str) -> Option<&'static Lazy<BuildPage>> {
+    match id {
+        present::ID => Some(&PRESENT),
+        homework::ID => Some(&HOMEWORK),
+        results::ID => Some(&RESULTS),
+        _ => None,
+    }
+}
+
+/// The figures of the article, in reading order.
+fn article_figures() -> impl Iterator<Item = &'static LazyFigure> {
+    content()
+        .article
+        .blocks
+        .iter()
+        .filter_map(|block| if let Block::Figure(id) = block { figures::find(id) } else { None })
+}
+
+/// Downloads the page or the figure that the link opens on, so that it takes the static article's place in one step.
+/// A failure is shown later, where the missing part would be.
+pub async fn load_first_screen() {
+    let link = Route::opening_link();
+    let page = find_page(&link.id);
+    let figure = figures::find(&link.id).or_else(|| article_figures().next().filter(|_| page.is_none() && !link.embed));
+    let loaded = join(join_all(page.map(Lazy::load)), join_all(figure.map(|figure| figure.code.load())));
+    select(Box::pin(loaded), TimeoutFuture::new(FIRST_SCREEN_MILLISECONDS)).await;
+}
 
 fn teaching() -> &'static TeachingText {
     &content().teaching.text
@@ -44,9 +80,9 @@ pub fn Page() -> impl IntoView {
     provide_context(theme::follow(route));
     provide_context(Notes::default());
     provide_context(clocks);
-    figures::yours::Told::prepare();
+    own_devices::TypedSpecs::prepare();
     frame::mind_the_host(route, clocks);
-    document().set_title(&prose::fill(&content().article.title).to_string());
+    document().set_title(&prose::fill(content(), &content().article.title).to_string());
     if let Some(root) = document().document_element() {
         _ = root.set_attribute("lang", &content().article.language);
     }
@@ -54,12 +90,10 @@ pub fn Page() -> impl IntoView {
     let shown = Memo::new(move |_| {
         route.link.with(|link| (link.embed || PAGES.contains(&link.id.as_str())).then(|| link.id.clone()))
     });
-    let build = move |id: Option<&str>| match id {
-        None => article::page(route),
-        Some(present::ID) => present::page(route),
-        Some(homework::ID) => homework::page(route),
-        Some(results::ID) => results::page(route),
-        Some(id) => embed::page(route, id),
+    let build = move |id: Option<&str>| match (id, id.and_then(find_page)) {
+        (_, Some(page)) => on_demand(page, move |page| page(route)),
+        (Some(id), None) => embed::page(route, id),
+        (None, None) => article::page(route),
     };
     // Leptos would hand one page's elements on to the next. An inner closure gets new ones.
     let page = move || {

@@ -7,8 +7,8 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
-use super::{prose, scroll};
-use crate::loaded::{content, ui};
+use super::scroll;
+use crate::scene::content::{content, ui};
 use crate::ui::rich;
 
 /// A section is being read once its heading is this far up the screen.
@@ -17,10 +17,10 @@ const READING_LINE: f64 = 0.4;
 /// Each entry's words, and whether it is a part. They are in the order of the page's headings.
 fn entries() -> Vec<(Rich, bool)> {
     let article = &content().article;
-    let mut entries = vec![(prose::fill(&article.title), false)];
+    let mut entries = vec![(prose::fill(content(), &article.title), false)];
     for block in &article.blocks {
         if let Block::Heading(text) | Block::Part(text) = block {
-            entries.push((prose::fill(text), matches!(block, Block::Part(_))));
+            entries.push((prose::fill(content(), text), matches!(block, Block::Part(_))));
         }
     }
     entries.push((ui().end_matter(), true));

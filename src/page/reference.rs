@@ -3,7 +3,7 @@
 use content::{Rich, Source, Term};
 use leptos::prelude::*;
 
-use crate::loaded::{content, ui};
+use crate::scene::content::{content, ui};
 use crate::ui::{meaning_id, outside_link, rich};
 
 /// What each term opens, beside itself, when it is pressed.

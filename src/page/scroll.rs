@@ -4,15 +4,21 @@ use leptos::ev;
 use leptos::prelude::*;
 use web_sys::Element;
 
-use super::Route;
-use crate::figures;
-use crate::ui::{card, listen, style_of};
+use crate::scene::lazy::Status;
+use crate::scene::{CardHandle, LazyFigure, Route};
+use crate::ui::{listen, style_of};
 
 /// A figure starts when it is within this many screens of being seen.
 const NEAR: f64 = 1.0;
 
-/// The figures of the article, each with whether it has started.
-pub type Starts = Vec<(&'static str, RwSignal<bool>)>;
+/// One figure's card in the article.
+#[derive(Clone, Copy)]
+pub struct ArticleCard {
+    pub figure: &'static LazyFigure,
+    pub handle: CardHandle,
+    /// Whether the card has built its scene, which it then keeps.
+    pub started: RwSignal<bool>,
+}
 
 pub fn screen_height() -> f64 {
     window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default()
@@ -33,22 +39,33 @@ pub fn to(element: &Element) {
     window().scroll_by_with_x_and_y(0.0, element.get_bounding_client_rect().top() - padding);
 }
 
-/// Goes to the figure of each link that the reader follows, and starts every figure that comes near.
-pub fn follow(route: Route, moved: Trigger, starts: Starts) {
+/// Goes to the figure of each link that the reader follows, and downloads and starts every figure that
+/// comes near.
+pub fn follow(route: Route, moved: Trigger, cards: Vec<ArticleCard>) {
+    let targets = cards.clone();
     Effect::new(move || {
         route.arrivals.track();
-        figures::find(&route.link.read_untracked().id).and_then(|figure| card::element(figure.id)).inspect(to);
+        let linked = targets.iter().find(|card| card.figure.id == route.link.read_untracked().id);
+        linked.and_then(|card| card.handle.element.get_untracked()).inspect(|element| to(element));
         moved.notify();
     });
     Effect::new(move || {
         moved.track();
         let (screen, mut above) = (screen_height(), None);
-        for &(id, started) in starts.iter().filter(|(_, started)| !started.get_untracked()) {
-            let Some(card) = card::element(id) else { continue };
-            let place = card.get_bounding_client_rect();
-            if place.bottom() > -NEAR * screen && place.top() < (1.0 + NEAR) * screen {
-                started.set(true);
-                above = (place.top() < 0.0).then_some((card, place.bottom())).or(above);
+        for ArticleCard { figure, handle, started } in cards.iter().filter(|card| !card.started.get_untracked()) {
+            let Some(element) = handle.element.get() else { continue };
+            let place = element.get_bounding_client_rect();
+            if place.bottom() <= -NEAR * screen || place.top() >= (1.0 + NEAR) * screen {
+                continue;
+            }
+            match figure.code.status() {
+                Status::NotRequested => figure.code.request(),
+                Status::Ready(_) => {
+                    started.set(true);
+                    above = (place.top() < 0.0).then_some((element, place.bottom())).or(above);
+                }
+                // After a failure, the card's own button asks again.
+                Status::Loading | Status::Failed(_) => (),
             }
         }
         // A card that grows above the reader would push their place down, where the browser does not hold it.

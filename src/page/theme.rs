@@ -1,23 +1,13 @@
 //! Light and dark: the link's `theme`, or else the system's.
 
-use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::Route;
-use crate::loaded::ui;
+use crate::scene::content::ui;
+use crate::scene::{Dark, LinkKeys, Route, key, theme_key};
 use crate::ui::{media, segmented};
 
-/// Whether the page is dark. It changes after the styles have, so a canvas can read its new colours.
-#[derive(Clone, Copy)]
-pub struct Dark(pub ReadSignal<bool>);
-
-/// The key that every figure has.
-pub fn theme_key() -> Key {
-    Key::choice("theme", ["light", "dark"], "")
-}
-
 fn chosen(route: Route) -> String {
-    theme_key().read(route.link.read().get("theme").unwrap_or_default()).unwrap_or_default()
+    theme_key().read(route.link.read().value(key::THEME).unwrap_or_default()).unwrap_or_default()
 }
 
 pub fn follow(route: Route) -> Dark {
@@ -45,8 +35,6 @@ pub fn follow(route: Route) -> Dark {
 pub fn switch(route: Route) -> AnyView {
     let choices = [("", ui().theme_system()), ("light", ui().theme_light()), ("dark", ui().theme_dark())];
     segmented(ui().theme(), choices.into(), Signal::derive(move || chosen(route)), move |theme| {
-        let mut link = route.link.get_untracked();
-        link.set("theme", theme);
-        route.replace(link);
+        route.replace(route.link.get_untracked().with_keys(&[(key::THEME, theme)]));
     })
 }

@@ -3,18 +3,23 @@
 use formats::link::Link;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
-use super::clock::AT;
-use super::{explained, live, notices, rich};
-use crate::figures::{Figure, Parts, Scene, State, yours};
-use crate::loaded::ui;
-use crate::page::Route;
+use super::{broken_content, content_notices, explained, live, notices, rich, waiting};
+use crate::scene::content::ui;
+use crate::scene::{CardHandle, Figure, LazyFigure, LinkKeys, Parts, Route, Scene, State, key};
+use crate::ui::own_devices;
+
+/// The content files whose words any figure may show. The shipped file stands in for one that is broken.
+const SHARED_FILES: [&str; 6] =
+    ["ui.json", "race.json", "yours.json", "teaching.json", "sources.json", "glossary.json"];
 
 /// Where a card is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Place {
-    /// In the article, where its scenes are tabs, and none is built until this is true.
-    Article(ReadSignal<bool>),
+    /// In the article, where its scenes are tabs. The article downloads the figure as it nears the screen, and no scene
+    /// is built until the article sets `started`.
+    Article { handle: CardHandle, started: ReadSignal<bool> },
     /// In an embed, where its scenes are tabs.
     Alone,
     /// In a deck, which chooses the scene.
@@ -24,46 +29,63 @@ pub enum Place {
 }
 
 /// A figure in its card, with `tools` at the end of its heading.
-pub fn card(route: Route, figure: &'static Figure, place: Place, tools: AnyView) -> AnyView {
+pub fn card(route: Route, figure: &'static LazyFigure, place: Place, tools: AnyView) -> AnyView {
+    let (handle, started) = match place {
+        Place::Article { handle, started } => (handle, Some(started)),
+        _ => {
+            figure.code.request();
+            (CardHandle::default(), None)
+        }
+    };
     let shown = Memo::new(move |_| figure.scene(&route.figure(figure.id)).id);
     let scene = move || figure.scenes.iter().find(|scene| scene.id == shown.get());
-    let tabbed = matches!(place, Place::Article(_) | Place::Alone) && figure.scenes.len() > 1;
+    let tabbed = matches!(place, Place::Article { .. } | Place::Alone) && figure.scenes.len() > 1;
     let question = move |scene: &Scene| rich(if tabbed { (scene.question)() } else { figure.title(scene) });
-    let started = move |_: &&Scene| if let Place::Article(started) = place { started.get() } else { true };
+    let body = move || {
+        let Some(loaded) = figure.code.get().filter(|_| started.is_none_or(|started| started.get())) else {
+            return waiting(&figure.code);
+        };
+        let (errors, scene) =
+            (untrack(|| figure.content_errors()), loaded.scenes.iter().find(|scene| scene.id == shown.get()));
+        match scene.filter(|_| errors.is_empty()) {
+            // This is a closure of its own, so each scene gets new elements, where Leptos would reuse the last scene's.
+            Some(scene) => {
+                untrack(|| scene_or_request(State::new(route, loaded, scene, handle), loaded, scene, tabbed))
+            }
+            None => broken_content(&errors),
+        }
+    };
+    // The article lists the content's problems at its top. Elsewhere each card lists those that concern it.
+    let concerns = move |file: &str| {
+        untrack(|| figure.content_errors()).is_empty() && (figure.needs_file(file) || SHARED_FILES.contains(&file))
+    };
+    let problems = matches!(place, Place::Alone | Place::Slide).then(|| content_notices(concerns));
     // The card has no id: a browser would scroll even the host of a frame to a fragment's element.
-    let heading = || (place != Place::Still).then(|| format!("{}-question", figure.id));
+    let heading = || (!matches!(place, Place::Still)).then(|| format!("{}-question", figure.id));
     view! {
-        <section class="card" data-figure=figure.id aria-labelledby=heading()>
+        <section class="card" node_ref=handle.element data-figure=figure.id aria-labelledby=heading()>
             <header>
                 <h2 class="question" id=heading()>{move || scene().map(question)}</h2>
                 {tabbed.then(|| tabs(route, figure, shown))}
                 {tools}
             </header>
-            // Leptos would hand one scene's elements on to the next. An inner closure gets new ones.
-            {move || scene().filter(started).map(|scene| untrack(|| gated(State::new(route, figure, scene), figure, scene, tabbed)))}
+            {problems}
+            {live(body)}
         </section>
     }
     .into_any()
 }
 
 /// A figure in the state of `link`, with nothing to press. It belongs in an element of the class `stills`.
-pub fn still(figure: &'static Figure, link: Link) -> AnyView {
-    let route = Route::detached(link.with(&[("controls", "0")]), Callback::new(drop));
+pub fn still(figure: &'static LazyFigure, link: Link) -> AnyView {
+    let route = Route::detached(link.with_keys(&[(key::CONTROLS, "0")]), Callback::new(drop));
     card(route, figure, Place::Still, ().into_any())
-}
-
-/// The card of the figure with this id, if it is on the page.
-pub fn element(figure: &str) -> Option<web_sys::Element> {
-    document().query_selector(&format!("main [data-figure={figure}]")).ok()?
 }
 
 fn tabs(route: Route, figure: &'static Figure, shown: Memo<&'static str>) -> AnyView {
     let show = move |scene: &Scene| {
-        let mut link = untrack(|| route.figure(figure.id));
-        link.set("step", "");
-        link.set(AT, "");
-        link.set("tab", scene.id);
-        route.replace(link);
+        let link = untrack(|| route.figure(figure.id));
+        route.replace(link.with_keys(&[(key::STEP, ""), (key::AT, ""), (key::TAB, scene.id)]));
     };
     let tab = move |(index, scene): (usize, &'static Scene)| {
         let arrows = move |event: leptos::ev::KeyboardEvent| {
@@ -75,7 +97,7 @@ fn tabs(route: Route, figure: &'static Figure, shown: Memo<&'static str>) -> Any
             };
             show(next);
             if let Some(button) = document().get_element_by_id(&tab_id(figure, next)) {
-                _ = button.unchecked_into::<web_sys::HtmlElement>().focus();
+                _ = button.unchecked_into::<HtmlElement>().focus();
             }
         };
         view! {
@@ -100,24 +122,24 @@ fn tab_id(figure: &Figure, scene: &Scene) -> String {
 }
 
 /// The scene or, while it lacks something of the reader's own device, a request for that.
-fn gated(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bool) -> AnyView {
-    let lack = Memo::new(move |_| yours::lacking(state, scene.needs));
+fn scene_or_request(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bool) -> AnyView {
+    let lack = Memo::new(move |_| own_devices::lacking(state, scene.needs));
     // The control that had the focus goes with the rest, and the keyboard must not be left nowhere.
     let refocus = move || {
-        let (card, wanted) = (element(figure.id)?, ["select:has([value^=your-])", ".scene button"]);
+        let (card, wanted) =
+            (state.card.element.try_get_untracked()??, ["select:has([value^=your-])", ".scene button"]);
         let next = wanted.into_iter().find_map(|selector| card.query_selector(selector).ok()?)?;
-        next.unchecked_into::<web_sys::HtmlElement>().focus().ok()
+        next.unchecked_into::<HtmlElement>().focus().ok()
     };
     live(move || {
         let lack = lack.get();
         // A field that is being left with Tab no longer has the focus when it reports its value.
-        let in_use = |card: web_sys::Element| {
-            card.query_selector(".scene :focus, .asked.typed").is_ok_and(|found| found.is_some())
-        };
-        if element(figure.id).is_some_and(in_use) {
+        let in_use =
+            |card: HtmlElement| card.query_selector(".scene :focus, .asked.typed").is_ok_and(|found| found.is_some());
+        if state.card.element.get_untracked().is_some_and(in_use) {
             request_animation_frame(move || _ = refocus());
         }
-        live(move || untrack(|| body(state, figure, scene, tabbed, lack.map(|lack| yours::ask(state, lack)))))
+        live(move || untrack(|| body(state, figure, scene, tabbed, lack.map(|lack| own_devices::ask(state, lack)))))
     })
 }
 
@@ -125,7 +147,7 @@ fn body(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bo
     let is_scene = request.is_none();
     let parts = request.unwrap_or_else(|| (scene.parts)(state));
     let asking = Memo::new(move |_| is_scene && !state.shows_answer());
-    let reveal = move |_| state.set_all(&[("step", String::new()), ("answer", String::new())]);
+    let reveal = move |_| state.set_all(&[(key::STEP, String::new()), (key::ANSWER, String::new())]);
     let answer = move || match asking.get() {
         false => explained(parts.answer.get(), Some(parts.explain)),
         true => {
@@ -150,12 +172,12 @@ fn body(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bo
                 {parts.drawing}
                 <figcaption>
                     {parts.caption}
-                    {is_scene.then(|| yours::footnote(state))}
+                    {is_scene.then(|| own_devices::footnote(state))}
                     {notices(move || state.complaints())}
                 </figcaption>
             </figure>
             <footer>
-                <div class="controls" hidden=move || state.get("controls") == "0">{parts.controls}</div>
+                <div class="controls" hidden=move || !state.has_controls()>{parts.controls}</div>
                 <div class="notes">{parts.notes}</div>
             </footer>
         </div>

@@ -3,13 +3,11 @@
 use content::Rich;
 use leptos::prelude::*;
 
-use super::room::watch_visible;
 use super::{rich, segmented};
-use crate::figures::State;
-use crate::loaded::ui;
+use crate::scene::content::ui;
+use crate::scene::{State, key};
+use crate::ui::observe::watch_visible;
 
-/// The link key of the tick at which an animation rests. Without it, the animation is finished.
-pub const AT: &str = "at";
 /// With reduced motion, a playing picture changes once in this many seconds.
 const STILL_SECONDS: f64 = 0.8;
 /// A longer gap between frames than this, as after a hidden tab, does not count in full.
@@ -17,7 +15,7 @@ const LONGEST_FRAME: f64 = 0.1;
 
 /// How long an animation is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reel {
+pub struct Animation {
     /// The tick that Reset goes to.
     pub first: usize,
     /// The tick of the finished picture.
@@ -62,7 +60,7 @@ fn prefers_stillness() -> bool {
 /// Where an animation is. At rest that is a tick from the link, and in play a number in memory.
 #[derive(Clone, Copy)]
 pub struct Clock {
-    reel: Memo<Reel>,
+    animation: Memo<Animation>,
     rest: Memo<usize>,
     save: Callback<usize>,
     played: RwSignal<Option<f64>>,
@@ -71,24 +69,29 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// A clock that rests at the link's [`AT`].
-    pub fn new(state: State, reel: Memo<Reel>) -> Self {
+    /// A clock that rests at the link's [`key::AT`].
+    pub fn new(state: State, animation: Memo<Animation>) -> Self {
         // The finished picture would give a hidden answer away.
-        let usual = move || if state.shows_answer() { reel.get().last } else { reel.get().first };
-        let rest = Memo::new(move |_| state.whole(AT).unwrap_or_else(usual).clamp(reel.get().first, reel.get().last));
-        let save = move |tick: usize| state.set(AT, &if tick == usual() { String::new() } else { tick.to_string() });
-        Self::resting(state, reel, rest, Callback::new(save))
+        let usual = move || if state.shows_answer() { animation.get().last } else { animation.get().first };
+        let rest = Memo::new(move |_| {
+            state.whole(key::AT).unwrap_or_else(usual).clamp(animation.get().first, animation.get().last)
+        });
+        let save =
+            move |tick: usize| state.set(key::AT, &if tick == usual() { String::new() } else { tick.to_string() });
+        Self::resting(state, animation, rest, Callback::new(save))
     }
 
     /// A clock whose ticks are the scene's steps, where tick 1 is the end of the first.
     pub fn stepping(state: State, steps: &'static [&'static str], pace: f64) -> Self {
-        let (reel, rest) =
-            (Reel { first: 1, last: steps.len(), pace }, Memo::new(move |_| state.position("step").unwrap_or(0) + 1));
+        let (animation, rest) = (
+            Animation { first: 1, last: steps.len(), pace },
+            Memo::new(move |_| state.position(key::STEP).unwrap_or(0) + 1),
+        );
         Self::resting(
             state,
-            Memo::new(move |_| reel),
+            Memo::new(move |_| animation),
             rest,
-            Callback::new(move |tick: usize| state.set("step", steps[tick - 1])),
+            Callback::new(move |tick: usize| state.set(key::STEP, steps[tick - 1])),
         )
     }
 
@@ -98,19 +101,19 @@ impl Clock {
     }
 
     /// A clock that rests at `rest`, and gives `save` the tick at which it stops.
-    fn resting(state: State, reel: Memo<Reel>, rest: Memo<usize>, save: Callback<usize>) -> Self {
+    fn resting(state: State, animation: Memo<Animation>, rest: Memo<usize>, save: Callback<usize>) -> Self {
         let played = RwSignal::new(None::<f64>);
         let still = StoredValue::new(false);
         let position = Memo::new(move |_| match played.get() {
             None => rest.get() as f64,
             Some(ticks) if still.get_value() => {
-                let stride = (STILL_SECONDS * reel.get().pace).ceil();
-                ((ticks / stride).ceil() * stride).min(reel.get().last as f64)
+                let stride = (STILL_SECONDS * animation.get().pace).ceil();
+                ((ticks / stride).ceil() * stride).min(animation.get().last as f64)
             }
-            Some(ticks) => ticks.min(reel.get().last as f64),
+            Some(ticks) => ticks.min(animation.get().last as f64),
         });
         let all = expect_context::<Clocks>();
-        let clock = Self { reel, rest, save, played, position, all };
+        let clock = Self { animation, rest, save, played, position, all };
 
         let move_on = move |&to: &usize, from: Option<&usize>, _| {
             let from = from.map(|&from| played.get_untracked().unwrap_or(from as f64));
@@ -121,31 +124,31 @@ impl Clock {
         Effect::watch(move || rest.get(), move_on, false);
         Effect::watch(move || all.halts.track(), move |_, _, _| clock.pause(), false);
         on_cleanup(move || _ = all.goal.try_set_value(None));
-        let (visible, playing) = (watch_visible(state.figure_id()), Memo::new(move |_| played.read().is_some()));
-        let turn = StoredValue::new(0_u32);
+        let (visible, playing) = (watch_visible(state.card), Memo::new(move |_| played.read().is_some()));
+        let generation = StoredValue::new(0_u32);
         Effect::new(move || {
-            *turn.write_value() += 1;
+            *generation.write_value() += 1;
             if playing.get() && visible.get() {
                 still.set_value(prefers_stillness());
-                clock.next_frame(turn, turn.get_value(), js_sys::Date::now());
+                clock.next_frame(generation, generation.get_value(), js_sys::Date::now());
             }
         });
         clock
     }
 
-    /// Plays on for as long as `turn` holds `mine`.
-    fn next_frame(self, turn: StoredValue<u32>, mine: u32, then: f64) {
+    /// Plays on for as long as `generation` holds `current`.
+    fn next_frame(self, generation: StoredValue<u32>, current: u32, then: f64) {
         request_animation_frame(move || {
             let played = self.played.try_get_untracked().flatten();
-            let Some(ticks) = played.filter(|_| turn.try_get_value() == Some(mine)) else { return };
-            let (now, reel) = (js_sys::Date::now(), self.reel.get_untracked());
-            let ticks = ticks + reel.pace * ((now - then) / 1e3).clamp(0.0, LONGEST_FRAME);
-            let goal = self.all.goal.get_value().unwrap_or(reel.last);
+            let Some(ticks) = played.filter(|_| generation.try_get_value() == Some(current)) else { return };
+            let (now, animation) = (js_sys::Date::now(), self.animation.get_untracked());
+            let ticks = ticks + animation.pace * ((now - then) / 1e3).clamp(0.0, LONGEST_FRAME);
+            let goal = self.all.goal.get_value().unwrap_or(animation.last);
             if ticks >= goal as f64 {
                 return self.stop_at(goal);
             }
             self.played.set(Some(ticks));
-            self.next_frame(turn, mine, now);
+            self.next_frame(generation, current, now);
         });
     }
 
@@ -156,12 +159,12 @@ impl Clock {
 
     /// The share of the animation that has passed.
     pub fn share(self) -> f64 {
-        self.position() / self.reel.get().last as f64
+        self.position() / self.animation.get().last as f64
     }
 
     fn pause(self) {
         if self.played.get_untracked().is_some() {
-            let here = (self.position.get_untracked().ceil() as usize).max(self.reel.get_untracked().first);
+            let here = (self.position.get_untracked().ceil() as usize).max(self.animation.get_untracked().first);
             self.stop_at(self.all.goal.get_value().unwrap_or(here));
         }
     }
@@ -187,17 +190,17 @@ impl Clock {
     /// Play or Pause, Step and Reset.
     pub fn controls(self) -> AnyView {
         let playing = Memo::new(move |_| self.played.read().is_some());
-        let now = move || (self.position.get_untracked(), self.reel.get_untracked());
+        let now = move || (self.position.get_untracked(), self.animation.get_untracked());
         let toggle = move |_| {
-            let (ticks, reel) = now();
+            let (ticks, animation) = now();
             match playing.get_untracked() {
-                true => self.stop_at((ticks.ceil() as usize).max(reel.first)),
-                false => self.played.set(Some(if ticks >= reel.last as f64 { 0.0 } else { ticks })),
+                true => self.stop_at((ticks.ceil() as usize).max(animation.first)),
+                false => self.played.set(Some(if ticks >= animation.last as f64 { 0.0 } else { ticks })),
             }
         };
         let step = move |_| {
-            let (ticks, reel) = now();
-            self.stop_at(if ticks >= reel.last as f64 { reel.first.max(1) } else { ticks as usize + 1 });
+            let (ticks, animation) = now();
+            self.stop_at(if ticks >= animation.last as f64 { animation.first.max(1) } else { ticks as usize + 1 });
         };
         let (step_name, reset_name) = (ui().step().to_string(), ui().reset().to_string());
         view! {

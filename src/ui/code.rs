@@ -1,11 +1,11 @@
 //! Source code with numbered lines: to read, or to edit with the compiler's faults at their lines.
 
+use lab::browser::js;
 use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use web_sys::HtmlTextAreaElement;
 
 use super::afresh;
-use crate::js;
 
 /// A line's number, from 1, and what is wrong there.
 pub type Faults = Vec<(usize, String)>;

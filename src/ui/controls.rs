@@ -5,7 +5,7 @@ use formats::keys::Kind;
 use leptos::prelude::*;
 
 use super::rich;
-use crate::figures::State;
+use crate::scene::{KeyName, State};
 
 /// A row of buttons, of which the one whose value is `chosen` is pressed.
 pub fn segmented(
@@ -21,7 +21,7 @@ pub fn segmented(
 }
 
 /// A row of buttons for a key with a few values.
-pub fn choice(state: State, key: &'static str, label: Rich, choices: Vec<(&'static str, Rich)>) -> AnyView {
+pub fn choice(state: State, key: KeyName, label: Rich, choices: Vec<(&'static str, Rich)>) -> AnyView {
     segmented(label, choices, Signal::derive(move || state.get(key)), move |value| state.set(key, value))
 }
 
@@ -42,7 +42,7 @@ pub fn menu(
 }
 
 /// A menu for a key with many values, which `names` names in the same order.
-pub fn dropdown(state: State, key: &'static str, label: Rich, names: Vec<String>) -> AnyView {
+pub fn dropdown(state: State, key: KeyName, label: Rich, names: Vec<String>) -> AnyView {
     let Kind::Choice(values) = state.key(key).kind else { unreachable!("a menu is for a key with choices") };
     let choose = Callback::new(move |value: String| state.set(key, &value));
     menu(

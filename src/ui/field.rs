@@ -7,8 +7,8 @@ use leptos::prelude::*;
 
 use super::slider::key_slider;
 use super::{group, rich};
-use crate::figures::{State, describe};
-use crate::loaded::ui;
+use crate::scene::content::ui;
+use crate::scene::{KeyName, State, describe};
 
 /// What was typed in a field and could not be used, with the cause.
 pub type Problem = RwSignal<Option<(String, Rich)>>;
@@ -25,7 +25,7 @@ pub enum Unset {
 }
 
 /// A field that leaves its message to whoever reads `problem`.
-pub fn number_field(state: State, key: &'static str, label: Rich, unset: Unset, problem: Problem) -> AnyView {
+pub fn number_field(state: State, key: KeyName, label: Rich, unset: Unset, problem: Problem) -> AnyView {
     let number = Memo::new(move |_| {
         state.number(key).or_else(|| if let Unset::Shows(usual) = unset { usual.get() } else { None })
     });
@@ -56,7 +56,7 @@ pub fn number_field(state: State, key: &'static str, label: Rich, unset: Unset, 
         <label class="pill field">
             {rich(label)}
             <input
-                name=key
+                name=key.0
                 inputmode=keyboard
                 autocomplete="off"
                 placeholder=move || if let Unset::Hint(hint) = unset { Some(hint.get()) } else { None }
@@ -83,12 +83,12 @@ fn with_message(label: Rich, control: impl FnOnce(Problem) -> AnyView) -> AnyVie
 }
 
 /// A field with its message beside it.
-pub fn field(state: State, key: &'static str, label: Rich, unset: Unset) -> AnyView {
+pub fn field(state: State, key: KeyName, label: Rich, unset: Unset) -> AnyView {
     with_message(label.clone(), |problem| number_field(state, key, label, unset, problem))
 }
 
 /// A field for any value, joined to a slider that stops at the usual ones.
-pub fn amount(state: State, key: &'static str, label: Rich, stops: Vec<f64>) -> AnyView {
+pub fn amount(state: State, key: KeyName, label: Rich, stops: Vec<f64>) -> AnyView {
     let slider = key_slider(state, key, ui().slider_for(label.clone()), stops, false);
     with_message(label.clone(), |problem| {
         group("joined", [number_field(state, key, label, Unset::Never, problem), slider])

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use web_sys::{Element, HtmlElement};
 
 use super::listen;
-use super::room::watch_room;
+use crate::ui::observe::watch_size;
 
 /// Each try makes the type this much smaller.
 const STEP: f64 = 0.97;
@@ -35,7 +35,7 @@ pub fn to_window(holder: NodeRef<Main>, afresh: impl Fn() + 'static) {
     };
     // A size that changed while the browser reports sizes would be an error, so this waits for the next frame.
     let soon = move |from: Option<f64>| request_animation_frame(move || _ = fit(from));
-    let room = watch_room(move || Some(holder.try_get()??.into()));
+    let room = watch_size(move || Some(holder.try_get()??.into()));
     Effect::new(move || {
         // A memo that is only tracked, and never read, does not run.
         room.get();

@@ -6,7 +6,7 @@ use formats::human;
 use leptos::prelude::*;
 
 use super::rich;
-use crate::loaded::ui;
+use crate::scene::content::ui;
 
 /// The bars take the colour of whatever holds them. A third, for the delay, is there if that has a name.
 pub fn gauge(time: Time, delay: Option<Rich>) -> AnyView {

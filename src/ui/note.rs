@@ -5,7 +5,7 @@ use leptos::html::Dialog;
 use leptos::prelude::*;
 
 use super::{live, rich};
-use crate::loaded::ui;
+use crate::scene::content::ui;
 
 /// A title, and what is under it.
 #[derive(Clone)]

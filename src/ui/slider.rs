@@ -5,7 +5,7 @@ use formats::human;
 use leptos::prelude::*;
 
 use super::rich;
-use crate::figures::State;
+use crate::scene::{KeyName, State};
 
 /// A slider over some stops.
 pub struct Slider {
@@ -19,7 +19,7 @@ pub struct Slider {
     /// That value in words.
     pub words: Signal<String>,
     /// The link keys that a stop sets, given its place.
-    pub keys: Callback<usize, Vec<(&'static str, String)>>,
+    pub keys: Callback<usize, Vec<(KeyName, String)>>,
 }
 
 impl Slider {
@@ -51,7 +51,7 @@ impl Slider {
     }
 }
 
-pub(super) fn key_slider(state: State, key: &'static str, label: Rich, stops: Vec<f64>, captioned: bool) -> AnyView {
+pub(super) fn key_slider(state: State, key: KeyName, label: Rich, stops: Vec<f64>, captioned: bool) -> AnyView {
     let (value, values) = (Memo::new(move |_| state.number(key).unwrap_or(1.0)), stops.clone());
     let keys = Callback::new(move |stop: usize| vec![(key, values[stop].to_string())]);
     Slider {
@@ -66,6 +66,6 @@ pub(super) fn key_slider(state: State, key: &'static str, label: Rich, stops: Ve
 }
 
 /// A slider for a key that holds a whole number.
-pub fn slider(state: State, key: &'static str, label: Rich, stops: impl Iterator<Item = usize>) -> AnyView {
+pub fn slider(state: State, key: KeyName, label: Rich, stops: impl Iterator<Item = usize>) -> AnyView {
     key_slider(state, key, label, stops.map(|stop| stop as f64).collect(), true)
 }

@@ -2,14 +2,14 @@
 
 use content::Rich;
 use js_sys::Promise;
+use lab::browser::js;
 use leptos::html::Pre;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
 use super::rich;
-use crate::js;
-use crate::loaded::ui;
+use crate::scene::content::ui;
 
 async fn copy(text: &str) -> Option<()> {
     let clipboard = Some(js::get(&window().navigator(), "clipboard")).filter(|clipboard| clipboard.is_object())?;

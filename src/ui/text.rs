@@ -1,12 +1,9 @@
 //! Shows text from the content, with the marks of measured, published and estimated numbers.
 
-use content::{Fact, Mark, Origin, Rich, Span, Style, Value};
-use formats::human;
+use content::{Fact, Mark, Rich, Span, Style, Value};
 use leptos::prelude::*;
 
-use crate::loaded::{content, ui};
-
-const STOPS: [char; 6] = [',', '.', ':', ';', '?', ')'];
+use crate::scene::content::{content, ui};
 
 /// Text whose measured and estimated numbers are marked, and do nothing when pressed.
 pub fn rich(text: Rich) -> AnyView {
@@ -15,20 +12,11 @@ pub fn rich(text: Rich) -> AnyView {
 
 /// Text whose measured and estimated numbers call `explain` when they are pressed.
 pub fn explained(text: Rich, explain: Option<Callback<Mark>>) -> AnyView {
-    let (mut spans, mut views) = (text.0.into_iter().peekable(), Vec::new());
-    while let Some(run) = spans.next() {
-        let is_term = matches!(run.style, Style::Term(_));
-        let words = span(run, explain);
-        // A line may break after a button, and would then begin with the comma that follows it.
-        views.push(match spans.peek_mut().and_then(|next| next.values.first_mut()).filter(|_| is_term) {
-            Some(Value { text, .. }) => {
-                let stops: String = text.drain(..text.len() - text.trim_start_matches(STOPS).len()).collect();
-                view! { <span class="unbroken">{words} {stops}</span> }.into_any()
-            }
-            None => words,
-        });
-    }
-    views.into_any()
+    let run = |(run, stops): (Span, String)| match run.style {
+        Style::Term(_) => view! { <span class="unbroken">{span(run, explain)} {stops}</span> }.into_any(),
+        _ => span(run, explain),
+    };
+    text.into_runs().into_iter().map(run).collect_view().into_any()
 }
 
 /// A paragraph for each text.
@@ -38,21 +26,7 @@ pub fn paragraphs(texts: Vec<Rich>) -> AnyView {
 
 /// A fact in its unit: a published number, an assumption where it has no source, or one about the reader's device.
 pub fn fact(fact: &Fact, unit: &str) -> Value {
-    let number = human::exact(fact.value);
-    let text = match unit {
-        "" => number,
-        "$" => format!("${number}"),
-        _ => format!("{number}\u{a0}{unit}"),
-    };
-    match &fact.source {
-        Some(source) => Value::marked(text, Mark::Published(source.clone())),
-        None => match fact.origin {
-            Origin::Listed => ui().assumed(text).into(),
-            Origin::Measured => Value::marked(text, Mark::Measured),
-            Origin::Typed => content().yours.typed(text).into(),
-            Origin::Unknown => content().yours.unknown().into(),
-        },
-    }
+    prose::fact(content(), fact, unit)
 }
 
 /// A link that leaves the page, and so opens beside it.

@@ -1,5 +1,7 @@
 //! The theme's colours, by what they mean.
 
+use content::Side;
+
 /// Whose data it is, which sets its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
@@ -19,8 +21,8 @@ pub enum Tone {
 
 impl Tone {
     /// The colour of the CPU, or of the GPU.
-    pub fn of(is_cpu: bool) -> Self {
-        if is_cpu { Self::Cpu } else { Self::Gpu }
+    pub fn of(side: Side) -> Self {
+        side.pick(Self::Cpu, Self::Gpu)
     }
 
     /// The name of both its CSS class and its CSS colour.

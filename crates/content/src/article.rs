@@ -64,7 +64,8 @@ pub struct Listing {
 
 impl Article {
     pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
-        let values = checker.vocabulary.prose_values;
+        let Some(vocabulary) = checker.vocabulary else { return Ok(()) };
+        let values = vocabulary.prose_values;
         checker.text("title", &self.title, values)?;
         checker.text("summary", &self.summary, values)?;
         let mut shown = Vec::new();
@@ -84,7 +85,7 @@ impl Article {
                     previous.iter().chain(next).try_for_each(|text| checker.text(&place, text, values))?
                 }
                 Block::Figure(id) => {
-                    checker.known(&place, "figure", id, checker.vocabulary.figures)?;
+                    checker.known(&place, "figure", id, vocabulary.figures)?;
                     checker.require(!shown.contains(&id), &place, &format!("the figure `{id}` appears twice"))?;
                     shown.push(id);
                 }

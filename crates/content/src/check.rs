@@ -26,7 +26,8 @@ pub fn unknown(what: &str, name: &str, known: &[&str]) -> String {
 pub struct Checker<'a> {
     pub file: &'static str,
     pub content: &'a Content,
-    pub vocabulary: &'a Vocabulary<'a>,
+    /// Without a vocabulary, what the content says about the page's code is not checked.
+    pub vocabulary: Option<&'a Vocabulary<'a>>,
     pub warnings: &'a RefCell<Vec<ContentError>>,
 }
 
@@ -90,7 +91,8 @@ impl Checker<'_> {
             }
             Style::Link(to) if to.starts_with('#') => {
                 let figure = to[1..].trim_start_matches("embed/").split('?').next().unwrap_or_default();
-                self.known(place, "figure", figure, &[self.vocabulary.figures, self.vocabulary.pages].concat())
+                self.vocabulary
+                    .map_or(Ok(()), |known| self.known(place, "figure", figure, &[known.figures, known.pages].concat()))
             }
             _ => Ok(()),
         })

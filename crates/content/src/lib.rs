@@ -43,7 +43,7 @@ pub use ladder::{Ladder, Record};
 pub use milestones::{Basis, Claim, Launch, Milestone, Milestones};
 pub use model::{Content, DEFERRED, Deferred, Source};
 pub use models::{Model, Models};
-pub use open::ContentFile;
+pub use open::{ContentFile, shipped_files};
 pub use primer::{Primer, Topic};
 pub use problem::{ContentError, Problems};
 pub use race::Race;

@@ -143,7 +143,7 @@ impl Content {
     /// Checks every reference between the files. A file is checked after those that it refers to.
     pub(crate) fn check(
         &self,
-        vocabulary: &Vocabulary,
+        vocabulary: Option<&Vocabulary>,
         warnings: &RefCell<Vec<ContentError>>,
     ) -> Result<(), ContentError> {
         let checker = |file: &'static str| Checker { file, content: self, vocabulary, warnings };
@@ -170,7 +170,7 @@ impl Content {
     }
 
     /// Reads, checks and stores whichever of the [`DEFERRED`] files are among `files`.
-    pub(crate) fn read_deferred(&self, files: &Reader, vocabulary: &Vocabulary) -> Result<(), ContentError> {
+    pub(crate) fn read_deferred(&self, files: &Reader, vocabulary: Option<&Vocabulary>) -> Result<(), ContentError> {
         let checker = |file: &'static str| Checker { file, content: self, vocabulary, warnings: &files.warnings };
         if files.has("heads.json") {
             let heads: Heads = files.read("heads.json")?;

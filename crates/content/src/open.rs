@@ -19,6 +19,11 @@ pub struct ContentFile<'a> {
     pub edited: Option<&'a [u8]>,
 }
 
+/// The files that were compiled in, with no edits.
+pub fn shipped_files() -> Vec<ContentFile<'static>> {
+    FILES.into_iter().zip(SHIPPED).map(|(name, shipped)| ContentFile { name, shipped, edited: None }).collect()
+}
+
 /// A file's JSON, both with its edits and without.
 struct Merged<'a> {
     name: &'static str,
@@ -139,6 +144,15 @@ impl Content {
     /// A broken edit is reported among the problems, and the shipped file stands in for it, so the content is always
     /// whole and consistent. The error is for shipped files that are themselves broken.
     pub fn open(files: &[ContentFile], vocabulary: &Vocabulary) -> Result<(Self, Problems), ContentError> {
+        Self::open_with(files, Some(vocabulary))
+    }
+
+    /// As [`Content::open`], for a program that does not know the page's figures and so cannot check references to them.
+    pub fn open_without_page(files: &[ContentFile]) -> Result<(Self, Problems), ContentError> {
+        Self::open_with(files, None)
+    }
+
+    fn open_with(files: &[ContentFile], vocabulary: Option<&Vocabulary>) -> Result<(Self, Problems), ContentError> {
         open(files, &|reader| {
             let content = Self::read(reader)?;
             content.check(vocabulary, &reader.warnings)?;
@@ -149,7 +163,7 @@ impl Content {
 
     /// Adds one of the [`DEFERRED`](crate::DEFERRED) files that [`Content::open`] was not given.
     pub fn open_deferred(&self, file: ContentFile, vocabulary: &Vocabulary) -> Result<Problems, ContentError> {
-        Ok(open(&[file], &|reader| self.read_deferred(reader, vocabulary))?.1)
+        Ok(open(&[file], &|reader| self.read_deferred(reader, Some(vocabulary)))?.1)
     }
 
     /// Lays `files` over the content that was compiled in, and fails if any is broken.

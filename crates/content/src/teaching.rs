@@ -43,7 +43,7 @@ impl Teaching {
         checker.require(self.address().is_none_or(is_web_address), "address", cause)?;
         for (scene, lecture) in &self.scenes {
             let place = format!("scenes.{scene}");
-            if !checker.vocabulary.scenes.contains(&scene.as_str()) {
+            if checker.vocabulary.is_some_and(|known| !known.scenes.contains(&scene.as_str())) {
                 checker.warnings.borrow_mut().push(ContentError::unknown_key(checker.file, place.clone(), scene));
             }
             checker.text(&place, &lecture.question, &[])?;

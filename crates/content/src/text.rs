@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::Deserialize;
 
+/// The punctuation that a line may not begin with.
+const STOPS: [char; 6] = [',', '.', ':', ';', '?', ')'];
+
 /// How a run of words looks, or where it leads.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Style {
@@ -111,6 +114,23 @@ impl Rich {
         self.0.push(Span { style: Style::Plain, values: vec![" ".into()] });
         self.0.extend(next.0);
         self
+    }
+
+    /// The spans, each with the punctuation that must stay on its line, which is moved out of the next span.
+    ///
+    /// Only a term has any. It is laid out as a box, and a line that broke after the box would begin with a comma.
+    pub fn into_runs(self) -> Vec<(Span, String)> {
+        let (mut spans, mut runs) = (self.0.into_iter().peekable(), Vec::new());
+        while let Some(span) = spans.next() {
+            let next = spans
+                .peek_mut()
+                .and_then(|next| next.values.first_mut())
+                .filter(|_| matches!(span.style, Style::Term(_)));
+            let stops = next
+                .map(|Value { text, .. }| text.drain(..text.len() - text.trim_start_matches(STOPS).len()).collect());
+            runs.push((span, stops.unwrap_or_default()));
+        }
+        runs
     }
 }
 

@@ -1,6 +1,6 @@
 //! One processor of a device, as units of lanes: peak = lanes x clock x work a cycle.
 
-use content::{Design, Device, Fact, Side};
+use content::{Content, Design, Device, Fact, PerSide, Side};
 
 /// Units of one kind: cores, or multiprocessors.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,6 +95,20 @@ impl<'a> Chip<'a> {
             half_tflops: None,
             matrix_units: None,
             ..whole
+        })
+    }
+
+    /// Every chip on one side whose design is known, in the content's order.
+    pub fn all_on_side(content: &'a Content, side: Side) -> impl Iterator<Item = Self> {
+        content.hardware.devices.iter().filter_map(move |device| Self::on_side(device, side))
+    }
+
+    /// The race's chips. One whose design is not known gives way to the first on its side that has a design.
+    pub fn default_pair(content: &'a Content) -> PerSide<Self> {
+        PerSide::from_fn(|side| {
+            let (id, mut all) = (side.pick(&content.race.cpu, &content.race.gpu), Self::all_on_side(content, side));
+            let named = Self::all_on_side(content, side).find(|chip| chip.device.id == *id);
+            named.or(all.next()).expect("the content has a design on each side")
         })
     }
 

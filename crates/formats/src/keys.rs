@@ -55,28 +55,36 @@ pub struct Key {
 
 impl Key {
     /// A key that holds one of `choices`.
-    pub fn choice<'a>(name: &'static str, choices: impl IntoIterator<Item = &'a str>, default: &str) -> Self {
-        Self { name, kind: Kind::Choice(choices.into_iter().map(String::from).collect()), default: default.into() }
+    pub fn choice<'a>(
+        name: impl Into<&'static str>,
+        choices: impl IntoIterator<Item = &'a str>,
+        default: &str,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            kind: Kind::Choice(choices.into_iter().map(String::from).collect()),
+            default: default.into(),
+        }
     }
 
     /// A key that holds a whole number, or nothing.
-    pub fn optional_whole(name: &'static str, min: u64, max: u64) -> Self {
-        Self { name, kind: Kind::Whole(min, max), default: String::new() }
+    pub fn optional_whole(name: impl Into<&'static str>, min: u64, max: u64) -> Self {
+        Self { name: name.into(), kind: Kind::Whole(min, max), default: String::new() }
     }
 
     /// A key that holds a whole number.
-    pub fn whole(name: &'static str, min: u64, max: u64, default: u64) -> Self {
-        Self { name, kind: Kind::Whole(min, max), default: default.to_string() }
+    pub fn whole(name: impl Into<&'static str>, min: u64, max: u64, default: u64) -> Self {
+        Self { name: name.into(), kind: Kind::Whole(min, max), default: default.to_string() }
     }
 
     /// A key that holds any number, or nothing if it has no `default`.
-    pub fn decimal(name: &'static str, min: f64, max: f64, unit: Unit, default: Option<f64>) -> Self {
-        Self { name, kind: Kind::Decimal(min, max, unit), default: default.map(spell).unwrap_or_default() }
+    pub fn decimal(name: impl Into<&'static str>, min: f64, max: f64, unit: Unit, default: Option<f64>) -> Self {
+        Self { name: name.into(), kind: Kind::Decimal(min, max, unit), default: default.map(spell).unwrap_or_default() }
     }
 
     /// A key that holds any text, or nothing.
-    pub fn text(name: &'static str) -> Self {
-        Self { name, kind: Kind::Text, default: String::new() }
+    pub fn text(name: impl Into<&'static str>) -> Self {
+        Self { name: name.into(), kind: Kind::Text, default: String::new() }
     }
 
     /// Reads what somebody typed, in a link or a field, into the key's one spelling of it.

@@ -1,12 +1,13 @@
 //! The project's chores: `cargo xtask serve`, `test`, `dist` and `bench`.
 
 mod browser;
+mod layers;
 mod process;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use anyhow::{Result, bail};
 
@@ -42,11 +43,9 @@ fn dispatch(arguments: &[String]) -> Result<()> {
     let xtask = env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| env!("CARGO_MANIFEST_DIR").into(), PathBuf::from);
     env::set_current_dir(xtask.join("../.."))?;
     match arguments.split_first().map(|(command, rest)| (command.as_str(), rest)) {
-        Some(("serve", options)) => {
-            process::hand_over(trunk(&Toolchain::install()?, "serve", "target/serve")?.args(options))
-        }
+        Some(("serve", options)) => serve(options),
         Some(("test", options)) => test(options),
-        Some(("dist", [])) => run(&mut trunk(&Toolchain::install()?, "build", "dist")?),
+        Some(("dist", [])) => run(&mut release_build(&Toolchain::install()?.with_wasm_opt()?, "dist")?),
         Some(("bench", parts)) => bench(parts),
         None | Some(("help" | "--help" | "-h", _)) => {
             println!("{USAGE}");
@@ -56,20 +55,31 @@ fn dispatch(arguments: &[String]) -> Result<()> {
     }
 }
 
-/// A release build by Trunk, with the tools that are at hand, into `folder`. Trunk empties that folder.
-fn trunk(toolchain: &Toolchain, action: &str, folder: &str) -> Result<Command> {
-    std::fs::create_dir_all(folder)?;
-    let mut command = toolchain.command("trunk")?;
+/// Serves a development build with Trunk, whose post-build hook, `crates/bundle`, compiles the page.
+fn serve(options: &[String]) -> Result<()> {
+    // Given `index.html`, Trunk would compile the page itself, and need wasm-bindgen's program, which is slow to install.
+    const EMPTY_PAGE: &str = "target/serve/index.html";
+    const SITE: &str = "target/serve/site";
+    fs::create_dir_all(SITE)?;
+    fs::write(EMPTY_PAGE, "<html><head></head><body></body></html>")?;
+    let mut command = Toolchain::install()?.with_trunk()?.command("trunk")?;
     // Trunk takes NO_COLOR as a flag of its own, and refuses the usual value of 1.
     if env::var_os("NO_COLOR").is_some() {
         command.env("NO_COLOR", "true");
     }
-    command.args([action, "--release", "--offline", "--skip-version-check", "--dist", folder]);
+    command.args(["serve", "--offline", "--skip-version-check", "--dist", SITE, EMPTY_PAGE]);
+    process::hand_over(command.args(options))
+}
+
+/// The command that writes the site, as it ships, to `folder`, which it empties first.
+fn release_build(toolchain: &Toolchain, folder: &str) -> Result<Command> {
+    let mut command = toolchain.command("cargo")?;
+    command.args(["run", "--package", "bundle", "--features", "split", "--", "--release", folder]);
     Ok(command)
 }
 
 fn test(options: &[String]) -> Result<()> {
-    let toolchain = Toolchain::install()?;
+    let toolchain = Toolchain::install()?.with_wasm_opt()?;
     let browsers = [("CHROMIUM", browser::chromium()?), ("FIREFOX", browser::firefox()?)];
     browser::install_packages(Path::new("."))?;
     browser::vulkan_driver()?;
@@ -77,7 +87,7 @@ fn test(options: &[String]) -> Result<()> {
         toolchain::components()?;
     }
     // The site's build keeps one core busy for minutes, so the other checks run beside it.
-    let mut build = trunk(&toolchain, "build", browser::SITE)?;
+    let mut build = release_build(&toolchain, browser::SITE)?;
     let building = thread::spawn(move || run(&mut build));
     let checked = if options.is_empty() { check(&toolchain) } else { Ok(()) };
     checked.and(building.join().expect("running a command does not panic"))?;
@@ -87,13 +97,18 @@ fn test(options: &[String]) -> Result<()> {
 /// The lints and the native tests.
 fn check(toolchain: &Toolchain) -> Result<()> {
     let deny_warnings = ["--", "--deny", "warnings"];
-    run(process::cargo()?.args(["fmt", "--all", "--check"]))?;
-    run(process::cargo()?.args(["clippy", "--locked", "--workspace", "--all-targets"]).args(deny_warnings))?;
+    layers::check(Path::new("src"))?;
+    // rustfmt does not find the modules that the registry's macro declares.
+    let figures = fs::read_dir("src/figures")?.flatten().map(|folder| folder.path().join("mod.rs"));
+    run(process::cargo()?.args(["fmt", "--all", "--check", "--"]).args(figures.filter(|file| file.exists())))?;
+    run(process::cargo()?
+        .args(["clippy", "--locked", "--workspace", "--all-targets", "--all-features"])
+        .args(deny_warnings))?;
     let clippy_wasm = ["clippy", "--locked", "--target", WASM];
     run(toolchain
         .command("cargo")?
         .args(clippy_wasm)
-        .args(["--workspace", "--exclude", "xtask", "--exclude", "bundle"])
+        .args(["--workspace", "--exclude", "xtask", "--exclude", "bundle", "--features", "why-gpus/split"])
         .args(deny_warnings))?;
     // The kernels' SIMD code exists only under these flags.
     let simd = "-Ctarget-feature=+simd128,+relaxed-simd";
@@ -109,10 +124,10 @@ fn check(toolchain: &Toolchain) -> Result<()> {
 }
 
 fn bench(parts: &[String]) -> Result<()> {
-    let toolchain = Toolchain::install()?;
+    let toolchain = Toolchain::install()?.with_wasm_opt()?;
     let chromium = browser::chromium()?;
     browser::install_packages(Path::new("."))?;
     browser::install_packages(Path::new("benches"))?;
-    run(&mut trunk(&toolchain, "build", browser::SITE)?)?;
+    run(&mut release_build(&toolchain, browser::SITE)?)?;
     run(process::program("node")?.arg("benches/run.js").args(parts).env("CHROMIUM", chromium))
 }

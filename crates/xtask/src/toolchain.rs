@@ -1,12 +1,12 @@
-//! Finds or installs what builds the page: a Rust with the wasm target, Trunk, wasm-bindgen and wasm-opt.
+//! Finds or installs what builds the page: a Rust with the wasm target, wasm-opt, and Trunk as the development server.
 //!
 //! For each it looks on `PATH` and in a per-user cache first, so that a new clone installs nothing.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -29,6 +29,7 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
+    /// Finds or installs a Rust with the wasm target.
     pub fn install() -> Result<Self> {
         let cache =
             env::var_os("WHY_GPUS_TOOLS").map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("why-gpus")));
@@ -36,18 +37,21 @@ impl Toolchain {
         let mut toolchain = Self { cache: std::path::absolute(cache)?, folders: Vec::new() };
         toolchain.wasm_target()?;
 
-        let trunk = |version: &[u32]| version >= &TRUNK[..];
-        toolchain.tool("trunk", "trunk", &trunk, Some("trunk=0.21"), &["trunk@0.21.14", "--locked"])?;
-        let wasm_opt = |version: &[u32]| version >= &BINARYEN[..];
-        toolchain.tool("wasm-opt", "binaryen", &wasm_opt, Some("binaryen"), &["wasm-opt", "--locked"])?;
-
-        // The tool and the library must be the very same version.
-        let locked = locked_version(&fs::read_to_string("Cargo.lock")?, "wasm-bindgen")
-            .context("Cargo.lock has no wasm-bindgen")?;
-        let (folder, package) = (format!("wasm-bindgen-{locked}"), format!("wasm-bindgen-cli@{locked}"));
-        let wasm_bindgen = |version: &[u32]| version == version_in(&locked);
-        toolchain.tool("wasm-bindgen", &folder, &wasm_bindgen, None, &[&package, "--bin", "wasm-bindgen"])?;
         Ok(toolchain)
+    }
+
+    /// Adds Trunk, which serves the page and rebuilds it after each edit.
+    pub fn with_trunk(mut self) -> Result<Self> {
+        let suits = |version: &[u32]| version >= &TRUNK[..];
+        self.tool("trunk", "trunk", &suits, "trunk=0.21", &["trunk@0.21.14", "--locked"])?;
+        Ok(self)
+    }
+
+    /// Adds wasm-opt, which shrinks a release build.
+    pub fn with_wasm_opt(mut self) -> Result<Self> {
+        let suits = |version: &[u32]| version >= &BINARYEN[..];
+        self.tool("wasm-opt", "binaryen", &suits, "binaryen", &["wasm-opt", "--locked"])?;
+        Ok(self)
     }
 
     /// A tool, set up to find the others.
@@ -104,7 +108,7 @@ impl Toolchain {
         name: &str,
         folder: &str,
         suits: &dyn Fn(&[u32]) -> bool,
-        conda: Option<&str>,
+        conda: &str,
         install: &[&str],
     ) -> Result<()> {
         let works = |toolchain: &Self| {
@@ -112,10 +116,7 @@ impl Toolchain {
                 toolchain.command(name).ok().and_then(|mut tool| output(tool.env_remove("NO_COLOR").arg("--version")));
             printed.is_some_and(|printed| suits(&version_in(&printed)))
         };
-        if works(self)
-            || self.adopt(folder, &works)
-            || (conda.is_some_and(|package| self.conda(folder, &[package])) && self.adopt(folder, &works))
-        {
+        if works(self) || self.adopt(folder, &works) || (self.conda(folder, &[conda]) && self.adopt(folder, &works)) {
             return Ok(());
         }
         let advice = || {
@@ -177,11 +178,6 @@ pub fn version_in(printed: &str) -> Vec<u32> {
     number.unwrap_or_default().split('.').map_while(|part| part.parse().ok()).collect()
 }
 
-fn locked_version(lock: &str, package: &str) -> Option<String> {
-    let name = format!("name = \"{package}\"");
-    Some(lock.lines().skip_while(|&line| line != name).nth(1)?.split('"').nth(1)?.into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -190,12 +186,5 @@ mod tests {
     fn versions_as_the_tools_print_them() {
         let printed = ["trunk 0.21.14", "wasm-opt version 121 (version_121)", "v20.20.2", "no number"];
         assert_eq!(printed.map(version_in), [vec![0, 21, 14], vec![121], vec![20, 20, 2], vec![]]);
-    }
-
-    #[test]
-    fn the_lock_file_names_the_version_with_either_line_ending() {
-        let lock = "name = \"wasm-bindgen-futures\"\nversion = \"0.4.1\"\nname = \"wasm-bindgen\"\r\nversion = \"0.2.130\"\r\n";
-        assert_eq!(locked_version(lock, "wasm-bindgen").as_deref(), Some("0.2.130"));
-        assert_eq!(locked_version(lock, "wgpu"), None);
     }
 }

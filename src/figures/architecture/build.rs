@@ -6,9 +6,9 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::text;
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::ui;
+use super::{key, text};
+use crate::scene::content::ui;
+use crate::scene::{Parts, Scene, State};
 use crate::ui::chart::{Axis, Chart, Dot, Label, Line, Pin, Plot, Probe};
 use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Sheet, Sketch, diagram};
@@ -25,8 +25,8 @@ pub const SCENE: Scene = Scene {
     question: || text().question(),
     keys: || {
         vec![
-            Key::whole("cores", 1, MOST_CORES.into(), 16),
-            Key::choice("serial", JOBS.map(|(name, _)| name), JOBS[2].0),
+            Key::whole(key::CORES, 1, MOST_CORES.into(), 16),
+            Key::choice(key::SERIAL, JOBS.map(|(name, _)| name), JOBS[2].0),
         ]
     },
     veiled: true,
@@ -53,7 +53,7 @@ fn answer(split: Split) -> Rich {
 
 fn die(sheet: Sheet, split: Split) -> Sketch {
     let (mut sketch, mut area) = (Sketch::default(), sheet.area.inset(0.1));
-    let (tone, cores) = (Tone::of(split.cores <= MOST_CPU_CORES), split.cores as usize);
+    let (tone, cores) = (if split.cores <= MOST_CPU_CORES { Tone::Cpu } else { Tone::Gpu }, split.cores as usize);
     let heading = area.take_top(1.3);
     sketch.write(heading, Start, Tone::Ink, text().die_title()).size(1.1).bold(true);
     sketch.write(heading, End, Tone::Label, text().core_speed(human::percent(split.core_speed()))).fit(area.w - 6.0);
@@ -124,8 +124,8 @@ fn method(split: Split) -> AnyView {
 
 fn parts(state: State) -> Parts {
     let split = Memo::new(move |_| Split {
-        serial: state.among("serial", &JOBS).1,
-        cores: state.whole("cores").unwrap_or(1) as f64,
+        serial: state.among(key::SERIAL, &JOBS).1,
+        cores: state.whole(key::CORES).unwrap_or(1) as f64,
     });
     let alternative = Signal::derive(move || {
         let split = split.get();
@@ -154,8 +154,8 @@ fn parts(state: State) -> Parts {
         alternative,
         caption: vec![remark("", ceiling), remark("", || text().build_toy())].into_any(),
         controls: vec![
-            slider(state, "cores", text().cores(), stops()),
-            choice(state, "serial", text().serial_share(), jobs.into()),
+            slider(state, key::CORES, text().cores(), stops()),
+            choice(state, key::SERIAL, text().serial_share(), jobs.into()),
         ]
         .into_any(),
         notes,

@@ -1,63 +1,67 @@
 //! The two chips that are drawn, and the note in which the reader changes them.
 
-use content::{Fact, Kind, Rich};
+use content::{Fact, Kind, PerSide, Rich, Side};
 use estimate::Chip;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::text;
-use crate::figures::State;
-use crate::loaded::{content, ui};
+use super::{key, text};
+use crate::scene::content::{content, ui};
+use crate::scene::{KeyName, State};
 use crate::ui::{Note, fact, group, live, menu, note_button, paragraphs, rich};
 
-/// The CPU, then the GPU.
-pub type Pair = [Chip<'static>; 2];
+/// The two chips that are compared.
+pub type Pair = PerSide<Chip<'static>>;
 
-const KEYS: [&str; 2] = ["cpu", "gpu"];
+const KEYS: PerSide<KeyName> = PerSide { cpu: key::CPU, gpu: key::GPU };
 
-fn drawable(side: usize) -> impl Iterator<Item = Chip<'static>> {
-    content().hardware.devices.iter().filter_map(move |device| Chip::of(device, side == 0))
+fn drawable(side: Side) -> impl Iterator<Item = Chip<'static>> {
+    Chip::all_on_side(content(), side)
 }
 
-fn find(side: usize, id: &str) -> Option<Chip<'static>> {
+fn find(side: Side, id: &str) -> Option<Chip<'static>> {
     drawable(side).find(|chip| chip.device.id == id)
 }
 
 /// Either may be left unset. It is then the other half of an Apple chip, or else the usual one.
 pub fn keys() -> Vec<Key> {
-    (0..2).map(|side| Key::choice(KEYS[side], drawable(side).map(|chip| chip.device.id.as_str()), "")).collect()
+    Side::BOTH
+        .into_iter()
+        .map(|side| Key::choice(KEYS[side], drawable(side).map(|chip| chip.device.id.as_str()), ""))
+        .collect()
 }
 
 /// The race's chips, where their designs are known.
 pub fn usual() -> Pair {
-    let ids = [&content().race.cpu, &content().race.gpu];
-    [0, 1].map(|side| find(side, ids[side]).or(drawable(side).next()).expect("the content has a design of each kind"))
+    Chip::default_pair(content())
 }
 
 pub fn chosen(state: State) -> Pair {
     let ids = KEYS.map(|key| state.get(key));
-    [0, 1].map(|side| find(side, &ids[side]).or(find(side, &ids[1 - side])).unwrap_or(usual()[side]))
+    PerSide::from_fn(|side| find(side, &ids[side]).or(find(side, &ids[side.other()])).unwrap_or(usual()[side]))
 }
 
 /// "CPU · its name", or the same for a GPU.
 pub fn title(chip: &Chip) -> Rich {
-    if chip.is_cpu { ui().cpu_named(&*chip.device.name) } else { ui().gpu_named(&*chip.device.name) }
+    if chip.side == Side::Cpu { ui().cpu_named(&*chip.device.name) } else { ui().gpu_named(&*chip.device.name) }
 }
 
 /// The control that opens the menus and the specifications.
 pub fn button(state: State) -> AnyView {
-    let side_menu = move |side: usize| {
+    let side_menu = move |side: Side| {
         let names =
             drawable(side).map(|chip| (chip.device.id.clone(), chip.device.name.clone())).collect::<Vec<_>>().into();
         let choose = move |id: String| {
-            let other = chosen(state)[1 - side];
-            let other = if find(1 - side, &id).is_some() || other == usual()[1 - side] { "" } else { &other.device.id };
-            state.set_all(&[(KEYS[side], id), (KEYS[1 - side], other.into())]);
+            let other = chosen(state)[side.other()];
+            let other =
+                if find(side.other(), &id).is_some() || other == usual()[side.other()] { "" } else { &other.device.id };
+            state.set_all(&[(KEYS[side], id), (KEYS[side.other()], other.into())]);
         };
-        let label = if side == 0 { text().cpu() } else { text().gpu() };
+        let label = side.pick(text().cpu(), text().gpu());
         menu(label, names, Signal::derive(move || chosen(state)[side].device.id.clone()), Callback::new(choose))
     };
-    let body = move || vec![group("two-columns", [0, 1].map(side_menu)), live(move || specifications(chosen(state)))];
+    let body =
+        move || vec![group("two-columns", Side::BOTH.map(side_menu)), live(move || specifications(chosen(state)))];
     note_button(text().change_chips(), "pill", move || Note { title: text().change_chips(), body: body.into() })
 }
 
@@ -81,14 +85,14 @@ fn specifications(chips: Pair) -> AnyView {
                 known.map(|known| view! { {rich(fact(known, unit).into())} " " <small>{known.note.clone()}</small> });
             view! { <td>{words}</td> }
         };
-        let facts = chips.each_ref().map(read);
+        let facts = chips.each_ref().map(read).into_array();
         (facts != [None; 2]).then(|| view! { <tr><th scope="row">{rich(name)}</th> {facts.map(cell)}</tr> })
     };
     let heading = |class: &'static str, words: Rich| view! { <th scope="col" class=class>{rich(words)}</th> };
-    let apple = chips.iter().any(|chip| chip.device.kind == Kind::Soc);
+    let apple = chips.into_array().iter().any(|chip| chip.device.kind == Kind::Soc);
     view! {
         <table>
-            <thead><tr>{heading("", text().spec())} {heading("cpu", title(&chips[0]))} {heading("gpu", title(&chips[1]))}</tr></thead>
+            <thead><tr>{heading("", text().spec())} {heading("cpu", title(&chips.cpu))} {heading("gpu", title(&chips.gpu))}</tr></thead>
             <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
         </table>
         {paragraphs(apple.then(|| text().spec_apple()).into_iter().collect())}
@@ -102,31 +106,31 @@ mod tests {
 
     #[test]
     fn every_peak_is_lanes_by_clock_by_a_whole_amount_of_work() {
-        for chip in drawable(0).chain(drawable(1)) {
+        for chip in drawable(Side::Cpu).chain(drawable(Side::Gpu)) {
             let expected = if chip.device.id == "mi300x" { 4.0 } else { 2.0 };
             assert!((chip.flop_per_cycle() / expected - 1.0).abs() < 0.005, "{}", chip.device.id);
         }
-        assert_eq!([drawable(0).count(), drawable(1).count()], [6, 15]);
+        assert_eq!([drawable(Side::Cpu).count(), drawable(Side::Gpu).count()], [6, 15]);
     }
 
     #[test]
     fn the_scheduling_model_s_winners() {
-        use estimate::schedule::{Job, Schedule};
-        let lead = |[cpu, gpu]: Pair, job| {
+        use estimate::schedule::{Schedule, Workload};
+        let lead = |PerSide { cpu, gpu }: Pair, job| {
             Schedule::new(&cpu, job, content()).seconds() / Schedule::new(&gpu, job, content()).seconds()
         };
-        assert_eq!(Job::ALL.map(|job| formats::human::round(lead(usual(), job), 2)), [25.0, 0.13, 0.41]);
-        for pair in drawable(0).flat_map(|cpu| drawable(1).map(move |gpu| [cpu, gpu])) {
+        assert_eq!(Workload::ALL.map(|job| formats::human::round(lead(usual(), job), 2)), [25.0, 0.13, 0.41]);
+        for pair in drawable(Side::Cpu).flat_map(|cpu| drawable(Side::Gpu).map(move |gpu| PerSide { cpu, gpu })) {
             let ids = pair.map(|chip| &chip.device.id);
-            assert!(lead(pair, Job::Chain) < 1.0 && lead(pair, Job::Branchy) < 1.0, "{ids:?}");
-            let peaks = pair[1].fp32_tflops.value / pair[0].fp32_tflops.value;
-            assert!((0.65..1.05).contains(&(lead(pair, Job::Independent) / peaks)), "{ids:?}");
+            assert!(lead(pair, Workload::Chain) < 1.0 && lead(pair, Workload::Branchy) < 1.0, "{ids:?}");
+            let peaks = pair.gpu.fp32_tflops.value / pair.cpu.fp32_tflops.value;
+            assert!((0.65..1.05).contains(&(lead(pair, Workload::Independent) / peaks)), "{ids:?}");
         }
     }
 
     #[test]
     fn the_lanes_that_light_up_are_those_with_work() {
-        use estimate::schedule::{Job, Schedule};
+        use estimate::schedule::{Schedule, Workload};
         let lit =
             |chip, job| {
                 let schedule = Schedule::new(&chip, job, content());
@@ -140,6 +144,9 @@ mod tests {
                 ));
                 schedule.busy(end / 3.0).map(|(_, lanes)| lanes.len()).sum::<usize>()
             };
-        assert_eq!(usual().map(|chip| Job::ALL.map(|job| lit(chip, job))), [[512, 1, 16], [16_896, 1, 31]]);
+        assert_eq!(
+            usual().map(|chip| Workload::ALL.map(|job| lit(chip, job))).into_array(),
+            [[512, 1, 16], [16_896, 1, 31]]
+        );
     }
 }

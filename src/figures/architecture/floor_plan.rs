@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use content::{PerSide, Side};
 use estimate::schedule::Schedule;
 use estimate::{Chip, Cluster};
 use formats::human;
@@ -22,7 +23,7 @@ const FEW: usize = 40;
 /// A moment of a race.
 pub struct Moment<'a> {
     pub chips: Pair,
-    pub schedules: &'a [Schedule; 2],
+    pub schedules: &'a PerSide<Schedule>,
     /// The seconds of the model that have passed.
     pub seconds: f64,
     /// The time whose busy lanes are shown. The finished picture shows those of mid-race.
@@ -42,36 +43,31 @@ struct Lanes {
 pub fn draw(sheet: Sheet, moment: &Moment) -> Sketch {
     let mut sketch = Sketch::default();
     let Moment { chips, schedules, .. } = *moment;
-    let shared = chips[0].device == chips[1].device;
-    let mut panels = sheet.area.inset(0.1).halves(
-        if sheet.narrow { 0.47 } else { 0.39 },
-        if sheet.narrow { 0.8 } else { 1.5 },
-        sheet.narrow,
-    );
-    let mut footers = panels.each_mut().map(|panel| panel.take_bottom(2.5));
-    let memories = panels.each_mut().map(|panel| panel.take_bottom(1.85));
-
-    let mut units = Vec::new();
-    for (chip, mut panel) in chips.iter().zip(panels) {
+    let shared = chips.cpu.device == chips.gpu.device;
+    let (cpu_share, gap) = if sheet.narrow { (0.47, 0.8) } else { (0.39, 1.5) };
+    let mut panels = PerSide::from(sheet.area.inset(0.1).halves(cpu_share, gap, sheet.narrow));
+    let mut footers = PerSide::from_fn(|side| panels[side].take_bottom(2.5));
+    let memories = PerSide::from_fn(|side| panels[side].take_bottom(1.85));
+    let units = PerSide::from_fn(|side| {
+        let (chip, mut panel) = (&chips[side], panels[side]);
         heading(&mut sketch, panel.take_top(1.6), chip);
         sketch.outline(panel, 0.6, Tone::Label, 0.3, 0.07);
-        units.push(if chip.is_cpu {
-            cpu(&mut sketch, panel.inset(0.5), chip)
-        } else {
-            gpu(&mut sketch, panel.inset(0.5), chip)
-        });
-    }
+        match side {
+            Side::Cpu => cpu(&mut sketch, panel.inset(0.5), chip),
+            Side::Gpu => gpu(&mut sketch, panel.inset(0.5), chip),
+        }
+    });
     if shared && !sheet.narrow {
-        memory(&mut sketch, memories[0].join(memories[1]), &chips[0], true);
+        memory(&mut sketch, memories.cpu.join(memories.gpu), &chips.cpu, true);
     } else {
-        chips.iter().zip(memories).for_each(|(chip, area)| memory(&mut sketch, area, chip, shared));
+        Side::BOTH.into_iter().for_each(|side| memory(&mut sketch, memories[side], &chips[side], shared));
     }
 
     let busy = schedules.each_ref().map(|schedule| schedule.busy(moment.lit_at).collect::<Vec<_>>());
     let mut partly = Sketch::default();
-    for side in 0..2 {
-        light(&mut sketch, &mut partly, &units[side], &busy[side], Tone::of(side == 0), moment.phase);
-        progress(&mut sketch, &mut footers[side], &schedules[side], moment.seconds, side == 0);
+    for side in Side::BOTH {
+        light(&mut sketch, &mut partly, &units[side], &busy[side], Tone::of(side), moment.phase);
+        progress(&mut sketch, &mut footers[side], &schedules[side], moment.seconds, side);
     }
     sketch.shapes.append(&mut partly.shapes);
     for (area, _) in sketch.spots.clone().into_iter().filter(|&(_, spot)| Some(spot) == moment.pointed) {
@@ -85,14 +81,14 @@ fn heading(sketch: &mut Sketch, mut area: Area, chip: &Chip) {
     let (units, clock) = (human::count(chip.units()), human::significant(chip.main.clock_ghz.value, 2));
     let summary = match chip.efficiency {
         Some(small) => text().mixed_summary(human::count(chip.main.units.value), human::count(small.units.value)),
-        None if chip.is_cpu => text().cores_summary(units, clock),
+        None if chip.side == Side::Cpu => text().cores_summary(units, clock),
         None => text().multiprocessors_summary(units, clock),
     };
     let name = title(chip).to_string();
     let share = name.len() as f64 / (name.len() + summary.to_string().len()) as f64 + 0.04;
-    sketch.write(area, Start, Tone::of(chip.is_cpu), name).size(1.1).bold(true).fit(share * area.w);
+    sketch.write(area, Start, Tone::of(chip.side), name).size(1.1).bold(true).fit(share * area.w);
     sketch.write(area, End, Tone::Label, summary).fit((1.0 - share) * area.w);
-    sketch.spots.push((area, if chip.is_cpu { Part::Cpu } else { Part::Gpu } as usize));
+    sketch.spots.push((area, chip.side.pick(Part::Cpu, Part::Gpu) as usize));
 }
 
 fn memory(sketch: &mut Sketch, mut area: Area, chip: &Chip, shared: bool) {
@@ -101,7 +97,7 @@ fn memory(sketch: &mut Sketch, mut area: Area, chip: &Chip, shared: bool) {
     let words = if shared { text().shared_memory(bandwidth) } else { text().memory(&*chip.design.memory, bandwidth) };
     sketch.fill(area, 0.35, Tone::Neither, if shared { 0.24 } else { 0.12 });
     sketch.write(area, Middle, if shared { Tone::Ink } else { Tone::Label }, words).size(0.92);
-    sketch.spots.push((area, if chip.is_cpu { Part::CpuMemory } else { Part::GpuMemory } as usize));
+    sketch.spots.push((area, chip.side.pick(Part::CpuMemory, Part::GpuMemory) as usize));
 }
 
 /// Draws the shared cache across the middle of `die`, and returns the halves above and below it.
@@ -109,9 +105,9 @@ fn around_cache(sketch: &mut Sketch, die: Area, chip: &Chip, upper_share: f64) -
     let Some(cache) = chip.cache_mb else { return die.halves(upper_share, 0.25, true) };
     let halves = die.halves(upper_share, 2.0, true);
     let area = Area::new(die.x, halves[0].bottom() + 0.3, die.w, 1.4);
-    sketch.fill(area, 0.35, Tone::of(chip.is_cpu), 0.13);
+    sketch.fill(area, 0.35, Tone::of(chip.side), 0.13);
     sketch.write(area, Middle, Tone::Label, text().shared_cache(human::exact(cache.value))).size(0.92);
-    sketch.spots.push((area, if chip.is_cpu { Part::CpuCache } else { Part::GpuCache } as usize));
+    sketch.spots.push((area, chip.side.pick(Part::CpuCache, Part::GpuCache) as usize));
     halves
 }
 
@@ -209,17 +205,17 @@ fn light(
     }
 }
 
-fn progress(sketch: &mut Sketch, area: &mut Area, schedule: &Schedule, seconds: f64, is_cpu: bool) {
+fn progress(sketch: &mut Sketch, area: &mut Area, schedule: &Schedule, seconds: f64, side: Side) {
     area.take_top(0.55);
-    let (done, tone) = (schedule.done(seconds), Tone::of(is_cpu));
+    let (done, tone) = (schedule.done(seconds), Tone::of(side));
     sketch.progress(area.take_top(0.5), done, tone);
     area.take_top(0.2);
     let words = match done {
         1.0 => text().finished(),
-        _ if !is_cpu && seconds > 0.0 && seconds < schedule.delay => text().launching(),
+        _ if side == Side::Gpu && seconds > 0.0 && seconds < schedule.delay => text().launching(),
         _ => text().done(human::percent((100.0 * done).floor() / 100.0)),
     };
     sketch.write(*area, Start, tone, words).size(1.1).bold(true);
-    let key = if is_cpu { text().cpu_key() } else { text().gpu_key(LANES_A_DOT.to_string()) };
+    let key = side.pick(text().cpu_key(), text().gpu_key(LANES_A_DOT.to_string()));
     sketch.write(*area, End, Tone::Label, key).size(0.92).fit(area.w - 5.0);
 }

@@ -1,6 +1,6 @@
 //! The second scene: one core beside one multiprocessor, meeting slow memory and a branch.
 
-use content::{Mark, Rich, Value};
+use content::{Mark, PerSide, Rich, Side, Value};
 use estimate::inside::{self as model, MOST_BATCHES, MOST_WAYS, Timeline};
 use estimate::schedule::WARP_LANES;
 use formats::human;
@@ -8,22 +8,25 @@ use formats::keys::Key;
 use leptos::prelude::*;
 
 use super::timeline::{self, Unit};
-use super::{chips, text};
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::ui;
-use crate::ui::clock::{AT, Clock, Reel};
+use super::{chips, key, text};
+use crate::scene::content::ui;
+use crate::scene::{KeyName, Parts, Scene, State};
+use crate::ui::clock::{Animation, Clock};
 use crate::ui::diagram::diagram;
 use crate::ui::{Note, choice, explainer, live, paragraphs, remark, slider};
+
+/// The obstacle that is not slow memory.
+const BRANCH: &str = "branch";
 
 pub const SCENE: Scene =
     Scene { id: "inside", label: || text().inside_tab(), question: || text().question(), keys, parts, ..Scene::PLAIN };
 
 fn keys() -> Vec<Key> {
     let own = vec![
-        Key::choice("obstacle", ["memory", "branch"], "memory"),
-        Key::whole("batches", 1, MOST_BATCHES as u64, MOST_BATCHES as u64),
-        Key::whole("ways", 1, MOST_WAYS as u64, 4),
-        Key::optional_whole(AT, 0, fetching_ticks() as u64),
+        Key::choice(key::OBSTACLE, ["memory", BRANCH], "memory"),
+        Key::whole(key::BATCHES, 1, MOST_BATCHES as u64, MOST_BATCHES as u64),
+        Key::whole(key::WAYS, 1, MOST_WAYS as u64, 4),
+        Key::optional_whole(key::AT, 0, fetching_ticks() as u64),
     ];
     [own, chips::keys()].concat()
 }
@@ -33,20 +36,20 @@ fn fetching_ticks() -> usize {
     Timeline::multiprocessor_fetching(MOST_BATCHES).ticks()
 }
 
-fn units(state: State) -> [Unit; 2] {
-    let (branching, count) = (state.get("obstacle") == "branch", |key: &str| state.whole(key).unwrap_or(1));
+fn units(state: State) -> PerSide<Unit> {
+    let (branching, count) = (state.get(key::OBSTACLE) == BRANCH, |key: KeyName| state.whole(key).unwrap_or(1));
     chips::chosen(state).map(|chip| {
-        let timeline = match (branching, chip.is_cpu) {
-            (false, true) => Timeline::core_fetching(fetching_ticks()),
-            (false, false) => Timeline::multiprocessor_fetching(count("batches")),
-            (true, true) => Timeline::branching(1),
-            (true, false) => Timeline::branching(count("ways")),
+        let timeline = match (branching, chip.side) {
+            (false, Side::Cpu) => Timeline::core_fetching(fetching_ticks()),
+            (false, Side::Gpu) => Timeline::multiprocessor_fetching(count(key::BATCHES)),
+            (true, Side::Cpu) => Timeline::branching(1),
+            (true, Side::Gpu) => Timeline::branching(count(key::WAYS)),
         };
-        Unit { is_cpu: chip.is_cpu, lanes: chip.main.lanes.value as usize, timeline, branching }
+        Unit { side: chip.side, lanes: chip.main.lanes.value as usize, timeline, branching }
     })
 }
 
-fn answer([core, gpu]: &[Unit; 2]) -> Rich {
+fn answer(PerSide { cpu: core, gpu }: &PerSide<Unit>) -> Rich {
     let share = |name: &'static str, share: f64| Value::estimated(human::percent(share)).output(name, share);
     let ratio = |name: &'static str, a: usize, b: usize| {
         Value::estimated(human::ratio(a as f64 / b as f64)).output(name, a as f64 / b as f64)
@@ -81,36 +84,37 @@ fn method() -> Note {
 
 fn parts(state: State) -> Parts {
     let units = Memo::new(move |_| units(state));
-    let branching = Memo::new(move |_| units.read()[0].branching);
-    let reel = Memo::new(move |_| match branching.get() {
-        true => Reel { first: 0, last: units.read()[1].timeline.ticks(), pace: 3.0 },
-        false => Reel { first: 0, last: fetching_ticks(), pace: 5.0 },
+    let branching = Memo::new(move |_| units.read().cpu.branching);
+    let animation = Memo::new(move |_| match branching.get() {
+        true => Animation { first: 0, last: units.read().gpu.timeline.ticks(), pace: 3.0 },
+        false => Animation { first: 0, last: fetching_ticks(), pace: 5.0 },
     });
-    let clock = Clock::new(state, reel);
+    let clock = Clock::new(state, animation);
     let tick = Memo::new(move |_| clock.position() as usize);
     let alternative = Signal::derive(move || {
         let [[cpu_ticks, cpu_tasks], [gpu_ticks, gpu_tasks]] = units
             .read()
             .each_ref()
-            .map(|unit| [unit.timeline.latency(), unit.tasks(tick.get())].map(|n| human::count(n as f64)));
+            .map(|unit| [unit.timeline.latency(), unit.tasks(tick.get())].map(|n| human::count(n as f64)))
+            .into_array();
         text().inside_alternative(cpu_ticks, cpu_tasks, gpu_ticks, gpu_tasks).to_string()
     });
     let caption =
         move || if branching.get() { text().branch_caption(WARP_LANES.to_string()) } else { text().memory_caption() };
     let amount = move || match branching.get() {
-        true => slider(state, "ways", text().ways(), 1..=MOST_WAYS),
-        false => slider(state, "batches", text().batches(), 1..=MOST_BATCHES),
+        true => slider(state, key::WAYS, text().ways(), 1..=MOST_WAYS),
+        false => slider(state, key::BATCHES, text().batches(), 1..=MOST_BATCHES),
     };
-    let obstacles = vec![("memory", text().slow_memory()), ("branch", text().a_branch())];
+    let obstacles = vec![("memory", text().slow_memory()), (BRANCH, text().a_branch())];
     let (explain, notes) = explainer(ui().how_computed(), |_: Mark| method());
     Parts {
         answer: Signal::derive(move || answer(&units.read())),
         drawing: diagram("timelines", alternative, None, move |sheet| {
-            timeline::draw(sheet, &units.read(), clock.position(), reel.get().last)
+            timeline::draw(sheet, &units.read(), clock.position(), animation.get().last)
         }),
         alternative,
         caption: vec![remark("", caption), remark("", || text().inside_scale())].into_any(),
-        controls: vec![clock.controls(), choice(state, "obstacle", text().obstacle(), obstacles), live(amount)]
+        controls: vec![clock.controls(), choice(state, key::OBSTACLE, text().obstacle(), obstacles), live(amount)]
             .into_any(),
         notes,
         explain,

@@ -1,7 +1,7 @@
 //! `architecture`: how do the two chips differ?
 
 mod build;
-pub mod chips;
+mod chips;
 mod floor_plan;
 mod inside;
 mod parts;
@@ -12,11 +12,26 @@ mod timeline;
 
 use content::ArchitectureText;
 
-use super::Figure;
-use crate::loaded::content;
+use crate::scene::Figure;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
 
-pub const FIGURE: Figure =
-    Figure { id: "architecture", scenes: &[race::SCENE, inside::SCENE, peak::SCENE, build::SCENE] };
+link_keys! {
+    BATCHES = "batches",
+    CORES = "cores",
+    JOB = "job",
+    OBSTACLE = "obstacle",
+    PART = "part",
+    SERIAL = "serial",
+    WAYS = "ways",
+}
+
+pub const FIGURE: Figure = Figure {
+    id: "architecture",
+    scenes: &[race::SCENE, inside::SCENE, peak::SCENE, build::SCENE],
+    content_files: &["hardware.json"],
+    ..Figure::PLAIN
+};
 
 fn text() -> &'static ArchitectureText {
     &content().architecture.text

@@ -1,6 +1,6 @@
 //! The parts of a floor plan that can be pointed at, and what each says.
 
-use content::{Kind, Rich};
+use content::{Kind, PerSide, Rich};
 use estimate::Chip;
 use formats::human;
 
@@ -40,7 +40,7 @@ impl Part {
     ];
 
     /// Its job and its numbers, if these chips have it.
-    pub fn describe(self, [cpu, gpu]: Pair) -> Option<Rich> {
+    pub fn describe(self, PerSide { cpu, gpu }: Pair) -> Option<Rich> {
         let Chip { main, design, device, fp32_tflops, cache_mb, .. } =
             if (self as u8) < Self::Gpu as u8 { cpu } else { gpu };
         let (units, lanes, clock) = (fact(main.units, ""), fact(main.lanes, ""), fact(main.clock_ghz, "GHz"));

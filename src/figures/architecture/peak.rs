@@ -1,15 +1,15 @@
 //! The third scene: peak = lanes x clock x work a cycle, and the GPU's lead built up in steps.
 
-use content::{Fact, Mark, Rich, Value};
-use estimate::{Chip, Heat};
+use content::{Fact, Mark, PerSide, Rich, Side, Value};
+use estimate::{Chip, Comparison, Outcome};
 use formats::human;
 use leptos::prelude::*;
 
 use super::chips::{self, Pair};
 use super::peak_sketch::{self, NANOSECONDS};
 use super::text;
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::{content, ui};
+use crate::scene::content::{content, ui};
+use crate::scene::{Parts, Scene, State};
 use crate::ui::clock::Clock;
 use crate::ui::diagram::diagram;
 use crate::ui::{Bar, Note, Tone, bars, explainer, fact, group, live, note_button, paragraphs, remark, rich};
@@ -36,7 +36,7 @@ fn ratio(name: &'static str, a: f64, b: f64) -> Value {
     Value::estimated(human::significant(a / b, digits) + "×").output(name, a / b)
 }
 
-fn answer(step: usize, [cpu, gpu]: Pair) -> Rich {
+fn answer(step: usize, PerSide { cpu, gpu }: Pair) -> Rich {
     let (cpu_clock, gpu_clock) = (cpu.main.clock_ghz.value, gpu.main.clock_ghz.value);
     let [cpu_f32, gpu_f32, cpu_best, gpu_best] =
         [cpu.fp32_tflops, gpu.fp32_tflops, cpu.best_tflops(), gpu.best_tflops()].map(|peak| peak.value);
@@ -53,7 +53,7 @@ fn answer(step: usize, [cpu, gpu]: Pair) -> Rich {
 }
 
 /// The peaks that `step` has come to, against the largest of them.
-fn peaks(step: usize, [cpu, gpu]: Pair) -> Vec<Option<Bar>> {
+fn peaks(step: usize, PerSide { cpu, gpu }: Pair) -> Vec<Option<Bar>> {
     let lanes = |chip: Chip<'static>| {
         let (lanes, work) = (human::count(chip.main.all_lanes()), human::exact(human::round(chip.flop_per_cycle(), 2)));
         Some((
@@ -65,7 +65,7 @@ fn peaks(step: usize, [cpu, gpu]: Pair) -> Vec<Option<Bar>> {
     let half = |chip: Chip<'static>| {
         let name = &*chip.device.name;
         let name = match chip.matrix_units.map(|each| human::count(each.value * chip.main.units.value)) {
-            Some(count) if chip.is_cpu => text().bar_matrix(name, count),
+            Some(count) if chip.side == Side::Cpu => text().bar_matrix(name, count),
             Some(count) => text().bar_tensor(name, count),
             None => text().bar_vectors(name),
         };
@@ -81,18 +81,20 @@ fn peaks(step: usize, [cpu, gpu]: Pair) -> Vec<Option<Bar>> {
             1 => text().bar_lead(over(cpu), number),
             _ => text().bar_gain(over(chip), number),
         };
-        Bar { tone: Tone::of(chip.is_cpu), name, number, share: peak.value / longest, strength: 1.0 }
+        Bar { tone: Tone::of(chip.side), name, number, share: peak.value / longest, strength: 1.0 }
     };
     rows.into_iter().enumerate().map(|(index, row)| Some(bar(index, row?))).collect()
 }
 
 fn energy(chips: Pair) -> AnyView {
     let column = |title: Rich, row: &dyn Fn(&Chip) -> (Rich, Value, f64)| {
-        let rows = chips.map(|chip| (Tone::of(chip.is_cpu), row(&chip)));
-        let most = rows[0].1.2.max(rows[1].1.2);
-        let rows = rows.map(|(tone, (name, number, size))| {
-            Some(Bar { tone, name, number: number.into(), share: size / most, strength: 1.0 })
-        });
+        let rows = chips.map(|chip| (Tone::of(chip.side), row(&chip)));
+        let most = rows.cpu.1.2.max(rows.gpu.1.2);
+        let rows = rows
+            .map(|(tone, (name, number, size))| {
+                Some(Bar { tone, name, number: number.into(), share: size / most, strength: 1.0 })
+            })
+            .into_array();
         view! { <div><strong>{rich(title)}</strong> {bars(Memo::new(move |_| rows.to_vec()), None)}</div> }.into_any()
     };
     let power = column(text().energy_power_title(), &|chip| {
@@ -106,20 +108,21 @@ fn energy(chips: Pair) -> AnyView {
             joules,
         )
     });
-    let [cpu, gpu] = chips.map(|chip| chip.energy(ENERGY_FLOP).1);
-    let verdict = if cpu >= gpu {
-        text().energy_saves(human::ratio(cpu / gpu))
-    } else {
-        text().energy_costs(human::ratio(gpu / cpu))
+    let joules = chips.map(|chip| chip.energy(ENERGY_FLOP).1);
+    let Outcome { winner, ratio } = Outcome::of(joules.cpu, joules.gpu);
+    let verdict = match winner {
+        Some(Side::Gpu) => text().energy_saves(human::ratio(ratio)),
+        Some(Side::Cpu) => text().energy_costs(human::ratio(ratio)),
+        None => text().energy_level(),
     };
     vec![group("two-columns", [power, spent]), paragraphs(vec![text().energy_heat(), verdict, text().energy_method()])]
         .into_any()
 }
 
-fn method([cpu, gpu]: Pair) -> AnyView {
+fn method(PerSide { cpu, gpu }: Pair) -> AnyView {
     let slowdown = content().hardware.assumptions.slowdown.value;
-    let heat = Heat { size: 0.0, cpu: 1.0 / cpu.fp32_tflops.value, gpu: 1.0 / gpu.fp32_tflops.value };
-    let [low, high] = heat.range(slowdown).map(human::ratio);
+    let comparison = Comparison { size: 0.0, cpu: 1.0 / cpu.fp32_tflops.value, gpu: 1.0 / gpu.fp32_tflops.value };
+    let [low, high] = comparison.range(slowdown).map(human::ratio);
     paragraphs(vec![
         text().lanes_caption(),
         text().peak_note_ratio(human::exact(slowdown) + "×", low, high),
@@ -132,8 +135,10 @@ fn parts(state: State) -> Parts {
     let step = Memo::new(move |_| clock.step());
     let swept = move || clock.position() - step.get() as f64;
     let clock_words = Signal::derive(move || {
-        let [(cpu_clock, cpu_flop), (gpu_clock, gpu_flop)] =
-            chips.get().map(|chip| (human::exact(chip.main.clock_ghz.value), human::count(chip.after(NANOSECONDS).1)));
+        let [(cpu_clock, cpu_flop), (gpu_clock, gpu_flop)] = chips
+            .get()
+            .map(|chip| (human::exact(chip.main.clock_ghz.value), human::count(chip.after(NANOSECONDS).1)))
+            .into_array();
         text().clock_alternative(cpu_clock, cpu_flop, gpu_clock, gpu_flop).to_string()
     });
     let weight_words = text().weight_alternative(peak_sketch::weights().map(|(_, value)| value).join(", ")).to_string();

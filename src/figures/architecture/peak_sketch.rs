@@ -5,7 +5,7 @@ use formats::human;
 
 use super::chips::Pair;
 use super::text;
-use crate::loaded::content;
+use crate::scene::content::content;
 use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Sheet, Sketch};
@@ -18,8 +18,8 @@ const MOST_CYCLES: usize = 200;
 /// Both clocks as square waves, bright as far as `share` of the time. If `counted`, each has its work so far.
 pub fn clocks(sheet: Sheet, chips: Pair, share: f64, counted: bool) -> Sketch {
     let mut sketch = Sketch::default();
-    for (side, chip) in chips.iter().enumerate() {
-        let (tone, mut row) = (Tone::of(chip.is_cpu), sheet.area.cell((1, 2), side, 0.4));
+    for (index, chip) in chips.into_array().iter().enumerate() {
+        let (tone, mut row) = (Tone::of(chip.side), sheet.area.cell((1, 2), index, 0.4));
         let (words, clock) = (row.take_top(1.4), chip.main.clock_ghz.value);
         let (ticks, flop) = chip.after(share * NANOSECONDS);
         sketch.write(words, Start, tone, text().gigahertz(human::exact(clock))).bold(true);

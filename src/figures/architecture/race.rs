@@ -1,8 +1,8 @@
 //! The first scene: both chips as floor plans, racing on one job.
 
-use content::{Mark, Rich, Value};
-use estimate::Heat;
-use estimate::schedule::{Job, Schedule, WARP_LANES};
+use content::{Mark, PerSide, Rich, Side, Value};
+use estimate::Comparison;
+use estimate::schedule::{Schedule, WARP_LANES, Workload};
 use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
@@ -10,80 +10,80 @@ use leptos::prelude::*;
 use super::chips::{self, Pair};
 use super::floor_plan::{self, Moment};
 use super::parts::Part;
-use super::text;
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::{content, ui};
-use crate::ui::clock::{AT, Clock, Reel};
+use super::{key, text};
+use crate::scene::content::{content, ui};
+use crate::scene::{Parts, Scene, State};
+use crate::ui::clock::{Animation, Clock};
 use crate::ui::diagram::{Pointer, Sketch, diagram};
 use crate::ui::{Note, choice, explainer, fact, live, paragraphs, remark};
 
-const REEL: Reel = Reel { first: 0, last: 40, pace: 6.0 };
+const ANIMATION: Animation = Animation { first: 0, last: 40, pace: 6.0 };
 
 pub const SCENE: Scene =
     Scene { id: "race", label: || text().race_tab(), question: || text().question(), keys, parts, ..Scene::PLAIN };
 
 fn keys() -> Vec<Key> {
     let own = vec![
-        Key::choice("job", Job::ALL.map(Job::name), Job::Independent.name()),
-        Key::choice("part", Part::ALL.map(|(_, name)| name), ""),
-        Key::optional_whole(AT, 0, REEL.last as u64),
+        Key::choice(key::JOB, Workload::ALL.map(Workload::name), Workload::Independent.name()),
+        Key::choice(key::PART, Part::ALL.map(|(_, name)| name), ""),
+        Key::optional_whole(key::AT, 0, ANIMATION.last as u64),
     ];
     [own, chips::keys()].concat()
 }
 
 #[derive(Clone, PartialEq)]
 struct Race {
-    job: Job,
+    job: Workload,
     chips: Pair,
-    schedules: [Schedule; 2],
-    heat: Heat,
+    schedules: PerSide<Schedule>,
+    comparison: Comparison,
 }
 
 impl Race {
-    fn new(job: Job, chips: Pair) -> Self {
+    fn new(job: Workload, chips: Pair) -> Self {
         let schedules = chips.map(|chip| Schedule::new(&chip, job, content()));
-        let heat = Heat { size: 0.0, cpu: schedules[0].seconds(), gpu: schedules[1].seconds() };
-        Self { job, chips, schedules, heat }
+        let comparison = Comparison::of(schedules.each_ref().map(Schedule::seconds));
+        Self { job, chips, schedules, comparison }
     }
 
     /// The animation ends when the winner does.
     fn seconds(&self) -> f64 {
-        self.heat.cpu.min(self.heat.gpu)
+        self.comparison.cpu.min(self.comparison.gpu)
     }
 
     fn answer(&self) -> Rich {
         let job = [text().on_independent(), text().on_chain(), text().on_branchy()][self.job as usize].clone();
-        let (cores, lanes) = (human::count(self.chips[0].units()), human::count(self.chips[1].main.all_lanes()));
-        let speedup = self.heat.speedup();
-        let ratio = Value::estimated(human::ratio(speedup.max(1.0 / speedup))).output("gpu-lead", speedup);
-        match speedup > 1.0 {
-            _ if self.heat.is_level() => text().level(job, cores, lanes),
-            true => text().gpu_wins(job, lanes, cores, ratio),
-            false if self.job == Job::Chain => text().core_wins(job, ratio),
-            false => text().cpu_wins(job, cores, lanes, ratio),
+        let (cores, lanes) = (human::count(self.chips.cpu.units()), human::count(self.chips.gpu.main.all_lanes()));
+        let outcome = self.comparison.outcome();
+        let ratio = Value::estimated(human::ratio(outcome.ratio)).output("gpu-lead", self.comparison.speedup());
+        match outcome.winner {
+            None => text().level(job, cores, lanes),
+            Some(Side::Gpu) => text().gpu_wins(job, lanes, cores, ratio),
+            Some(Side::Cpu) if self.job == Workload::Chain => text().core_wins(job, ratio),
+            Some(Side::Cpu) => text().cpu_wins(job, cores, lanes, ratio),
         }
     }
 
     fn about(&self) -> Rich {
         let tasks = human::count(self.job.tasks() as f64);
         match self.job {
-            Job::Independent => text().about_independent(tasks),
-            Job::Chain => text().about_chain(),
-            Job::Branchy => text().about_branchy(tasks),
+            Workload::Independent => text().about_independent(tasks),
+            Workload::Chain => text().about_chain(),
+            Workload::Branchy => text().about_branchy(tasks),
         }
     }
 
     fn times(&self) -> Rich {
         let time = |name: &'static str, seconds: f64| Value::estimated(human::duration(seconds)).output(name, seconds);
-        let slower = human::ratio(REEL.last as f64 / REEL.pace / self.seconds());
-        text().race_times(time("cpu-seconds", self.heat.cpu), time("gpu-seconds", self.heat.gpu), slower)
+        let slower = human::ratio(ANIMATION.last as f64 / ANIMATION.pace / self.seconds());
+        text().race_times(time("cpu-seconds", self.comparison.cpu), time("gpu-seconds", self.comparison.gpu), slower)
     }
 
     fn method(&self) -> Vec<Rich> {
-        let (assumed, model, Heat { cpu, gpu, .. }) =
-            (&content().hardware.assumptions, &content().architecture, self.heat);
+        let (assumed, model, Comparison { cpu, gpu, .. }) =
+            (&content().hardware.assumptions, &content().architecture, self.comparison);
         let (tasks, steps) = (human::count(self.job.tasks() as f64), human::count(self.job.steps()));
-        let [low, high] = self.heat.range(assumed.slowdown.value).map(human::ratio);
+        let [low, high] = self.comparison.range(assumed.slowdown.value).map(human::ratio);
         vec![
             text().race_note_job(tasks, steps, human::duration(cpu), human::duration(gpu)),
             text().race_note_model(
@@ -98,18 +98,29 @@ impl Race {
 }
 
 fn parts(state: State) -> Parts {
-    let chosen = Memo::new(move |_| (state.among("job", &Job::ALL), chips::chosen(state)));
+    let chosen = Memo::new(move |_| (state.among(key::JOB, &Workload::ALL), chips::chosen(state)));
     let race = Memo::new(move |_| chosen.with(|&(job, chips)| Race::new(job, chips)));
-    let (clock, pointer) = (Clock::new(state, Memo::new(|_| REEL)), Pointer::new(state, "part"));
+    let (clock, pointer) = (Clock::new(state, Memo::new(|_| ANIMATION)), Pointer::new(state, key::PART));
 
     let tick = Memo::new(move |_| clock.position().floor());
     let alternative = Signal::derive(move || {
         let race = race.read();
-        let [cpu, gpu] = race.chips;
-        let done =
-            |side: usize| human::percent(race.schedules[side].done(race.seconds() * (tick.get() / REEL.last as f64)));
+        let PerSide { cpu, gpu } = race.chips;
+        let done = |side: Side| {
+            human::percent(race.schedules[side].done(race.seconds() * (tick.get() / ANIMATION.last as f64)))
+        };
         let [cores, units, lanes] = [cpu.units(), gpu.units(), gpu.main.lanes.value].map(human::count);
-        text().race_alternative(&*cpu.device.name, cores, done(0), &*gpu.device.name, units, lanes, done(1)).to_string()
+        text()
+            .race_alternative(
+                &*cpu.device.name,
+                cores,
+                done(Side::Cpu),
+                &*gpu.device.name,
+                units,
+                lanes,
+                done(Side::Gpu),
+            )
+            .to_string()
     });
     let drawing = diagram("floor-plans", alternative, Some(pointer), move |sheet| {
         let (race, share) = (race.read(), clock.share());
@@ -129,7 +140,8 @@ fn parts(state: State) -> Parts {
         let part = pointer.spot.get().and_then(|spot| Part::ALL[spot].0.describe(race.read().chips));
         part.unwrap_or_else(|| text().point_at_part())
     };
-    let jobs = Job::ALL.map(Job::name).into_iter().zip([text().independent(), text().chain(), text().branchy()]);
+    let jobs =
+        Workload::ALL.map(Workload::name).into_iter().zip([text().independent(), text().chain(), text().branchy()]);
     let method = move || live(move || paragraphs(race.read().method()));
     let (explain, note) =
         explainer(ui().how_computed(), move |_: Mark| Note { title: ui().how_computed(), body: method.into() });
@@ -138,7 +150,7 @@ fn parts(state: State) -> Parts {
         drawing,
         alternative,
         caption: vec![remark("", about), remark("readout", readout)].into_any(),
-        controls: vec![clock.controls(), choice(state, "job", text().job(), jobs.collect()), chips::button(state)]
+        controls: vec![clock.controls(), choice(state, key::JOB, text().job(), jobs.collect()), chips::button(state)]
             .into_any(),
         notes: note,
         explain,

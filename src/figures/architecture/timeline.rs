@@ -1,5 +1,6 @@
 //! Draws one core and one multiprocessor, each over a timeline of its work.
 
+use content::{PerSide, Side};
 use estimate::inside::{MOST_BATCHES, Tick, Timeline};
 use estimate::schedule::WARP_LANES;
 use formats::human;
@@ -12,7 +13,7 @@ use crate::ui::diagram::{Area, Sheet, Sketch};
 /// One core or one multiprocessor, and what it does.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
-    pub is_cpu: bool,
+    pub side: Side,
     pub lanes: usize,
     pub timeline: Timeline,
     /// Its rows are the ways of a branch, and not batches.
@@ -23,10 +24,10 @@ impl Unit {
     /// The tasks that are finished after `ticks`.
     pub fn tasks(&self, ticks: usize) -> usize {
         let rows = self.timeline.finished(ticks);
-        match (self.branching, self.is_cpu) {
+        match (self.branching, self.side) {
             (false, _) => rows * self.lanes,
-            (true, true) => rows,
-            (true, false) => rows.min(1) * self.lanes,
+            (true, Side::Cpu) => rows,
+            (true, Side::Gpu) => rows.min(1) * self.lanes,
         }
     }
 
@@ -34,53 +35,55 @@ impl Unit {
         // The ways are scattered over each warp, as data would scatter them.
         let way = (13 * lane + 5 * (lane / WARP_LANES)) % WARP_LANES * rows.len() / WARP_LANES;
         match self.branching {
-            true => rows[way] == Tick::Work && (lane == 0 || !self.is_cpu),
+            true => rows[way] == Tick::Work && (lane == 0 || self.side == Side::Gpu),
             false => rows.contains(&Tick::Work),
         }
     }
 }
 
 /// The picture after `position` of `ticks`.
-pub fn draw(sheet: Sheet, units: &[Unit; 2], position: f64, ticks: usize) -> Sketch {
-    let mut sketch = Sketch { mode: units[0].branching.into(), ..Sketch::default() };
+pub fn draw(sheet: Sheet, units: &PerSide<Unit>, position: f64, ticks: usize) -> Sketch {
+    let mut sketch = Sketch { mode: units.cpu.branching.into(), ..Sketch::default() };
     // The finished picture shows the lanes at a tick that tells the story.
     let tick = if position < ticks as f64 {
         position as usize
-    } else if units[0].branching {
+    } else if units.cpu.branching {
         3
     } else {
         16
     };
-    for (unit, mut panel) in
-        units.iter().zip(sheet.area.inset(0.1).halves(0.5, if sheet.narrow { 1.0 } else { 2.0 }, sheet.narrow))
-    {
-        let tone = Tone::of(unit.is_cpu);
+    for (unit, mut panel) in units.each_ref().into_array().into_iter().zip(sheet.area.inset(0.1).halves(
+        0.5,
+        if sheet.narrow { 1.0 } else { 2.0 },
+        sheet.narrow,
+    )) {
+        let tone = Tone::of(unit.side);
         let mut heading = panel.take_top(1.6);
         heading.take_bottom(0.3);
         sketch
-            .write(heading, Start, tone, if unit.is_cpu { text().one_core() } else { text().one_multiprocessor() })
+            .write(heading, Start, tone, unit.side.pick(text().one_core(), text().one_multiprocessor()))
             .size(1.1)
             .bold(true);
         sketch.write(heading, End, Tone::Label, text().lanes(human::count(unit.lanes as f64)));
         totals(&mut sketch, panel.take_bottom(3.1), unit, position as usize);
-        plan(&mut sketch, panel.take_top(0.3 * panel.h), unit, tick);
+        floor_plan(&mut sketch, panel.take_top(0.3 * panel.h), unit, tick);
         legend(&mut sketch, panel.take_top(1.9), unit);
         rows(&mut sketch, panel, unit, position, ticks);
     }
     sketch
 }
 
-fn plan(sketch: &mut Sketch, area: Area, unit: &Unit, tick: usize) {
-    let (tone, rows) = (Tone::of(unit.is_cpu), unit.timeline.at(tick).collect::<Vec<_>>());
+fn floor_plan(sketch: &mut Sketch, area: Area, unit: &Unit, tick: usize) {
+    let (tone, rows) = (Tone::of(unit.side), unit.timeline.at(tick).collect::<Vec<_>>());
     sketch.fill(area, 0.5, tone, 0.07);
-    let [rest, lanes] = area.inset(0.35).halves(if unit.is_cpu { 0.78 } else { 0.15 }, 0.3, false);
-    let [control, cache] = rest.halves(0.5, 0.3, !unit.is_cpu);
+    let [rest, lanes] = area.inset(0.35).halves(unit.side.pick(0.78, 0.15), 0.3, false);
+    let [control, cache] = rest.halves(0.5, 0.3, unit.side == Side::Gpu);
     let fetching = if rows.contains(&Tick::Cache) { 0.45 } else { 0.19 };
     for (block, alpha, name) in [(control, 0.34, text().control()), (cache, fetching, text().cache())] {
         sketch.fill(block, 0.3, tone, alpha);
         sketch.write(block, Middle, Tone::Ink, name).size(0.92).fit(block.w);
     }
-    let cols = if unit.is_cpu { unit.lanes.div_ceil(4) } else { WARP_LANES };
+    let cols = unit.side.pick(unit.lanes.div_ceil(4), WARP_LANES);
     let grid = (cols, unit.lanes.div_ceil(cols));
     for lane in 0..unit.lanes {
         sketch.dots(lanes, grid, lane..lane + 1, tone, if unit.is_lit(lane, &rows) { 1.0 } else { 0.16 });
@@ -98,11 +101,11 @@ fn mark(sketch: &mut Sketch, area: Area, tick: Tick, tone: Tone) {
 
 fn legend(sketch: &mut Sketch, mut area: Area, unit: &Unit) {
     area.take_top(0.2);
-    let other = match (unit.branching, unit.is_cpu) {
-        (false, true) => Some((Tick::Cache, text().legend_cache())),
-        (false, false) => Some((Tick::Memory, text().legend_memory())),
-        (true, true) => None,
-        (true, false) => Some((Tick::Masked, text().legend_masked())),
+    let other = match (unit.branching, unit.side) {
+        (false, Side::Cpu) => Some((Tick::Cache, text().legend_cache())),
+        (false, Side::Gpu) => Some((Tick::Memory, text().legend_memory())),
+        (true, Side::Cpu) => None,
+        (true, Side::Gpu) => Some((Tick::Masked, text().legend_masked())),
     };
     let mut arrow = area.take_right(3.6);
     let (y, tip) = (arrow.centre().1, arrow.right());
@@ -115,7 +118,7 @@ fn legend(sketch: &mut Sketch, mut area: Area, unit: &Unit) {
     arrow.take_right(1.5);
     sketch.write(arrow, End, Tone::Label, text().time_axis()).size(0.85);
     for (tick, words) in [(Tick::Work, text().legend_work())].into_iter().chain(other) {
-        mark(sketch, area.take_left(1.5).span(0.0, 0.7).centred(1.05, 0.7), tick, Tone::of(unit.is_cpu));
+        mark(sketch, area.take_left(1.5).span(0.0, 0.7).centred(1.05, 0.7), tick, Tone::of(unit.side));
         sketch.write(area.take_left(5.5), Start, Tone::Label, words).size(0.85);
     }
 }
@@ -125,10 +128,10 @@ fn rows(sketch: &mut Sketch, mut area: Area, unit: &Unit, position: f64, ticks: 
     let names = area.take_left(3.6);
     let x = |tick: f64| tick.min(position) / ticks as f64;
     for (index, row) in unit.timeline.rows.iter().enumerate() {
-        let name = match (unit.branching, unit.is_cpu) {
+        let name = match (unit.branching, unit.side) {
             (false, _) => text().batch((index + 1).to_string()),
-            (true, true) => text().one_task(),
-            (true, false) => text().way(char::from(b'A' + index as u8).to_string()),
+            (true, Side::Cpu) => text().one_task(),
+            (true, Side::Gpu) => text().way(char::from(b'A' + index as u8).to_string()),
         };
         let place = |area: Area| area.cell((1, count), index, 0.16);
         sketch.write(place(names), Start, Tone::Label, name).size((place(names).h + 0.05).min(0.85));
@@ -137,12 +140,12 @@ fn rows(sketch: &mut Sketch, mut area: Area, unit: &Unit, position: f64, ticks: 
         for run in row.chunk_by(|a, b| a == b) {
             let end = start + run.len() as f64;
             if start < position {
-                mark(sketch, place(area).span(x(start), x(end)), run[0], Tone::of(unit.is_cpu));
+                mark(sketch, place(area).span(x(start), x(end)), run[0], Tone::of(unit.side));
             }
             start = end;
         }
     }
-    if unit.branching && unit.is_cpu {
+    if unit.branching && unit.side == Side::Cpu {
         let below = Area { x: names.x, w: names.w + area.w, ..area.cell((1, 2), 1, 0.0) };
         sketch.write(Area { h: 1.0, ..below }, Middle, Tone::Label, text().own_way()).fit(below.w + 2.0);
     }
@@ -158,7 +161,7 @@ fn totals(sketch: &mut Sketch, mut area: Area, unit: &Unit, ticks: usize) {
     let numbers =
         [(latency, text().latency_label()), (human::count(unit.tasks(ticks) as f64), text().throughput_label())];
     for ((number, label), mut half) in numbers.into_iter().zip(area.halves(0.5, 0.3, false)) {
-        sketch.write(half.take_top(1.6), Start, Tone::of(unit.is_cpu), number).size(1.55).bold(true);
+        sketch.write(half.take_top(1.6), Start, Tone::of(unit.side), number).size(1.55).bold(true);
         sketch.write(half, Start, Tone::Label, label).size(0.92).fit(half.w + 0.8);
     }
 }

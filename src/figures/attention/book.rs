@@ -5,21 +5,25 @@ use estimate::attention::Heads;
 use formats::human;
 use formats::keys::Key;
 use kernels::{Attention, MAX_HEAD_WIDTH, Problem};
+use lab::{Request, Run, WorkloadSize};
 use leptos::prelude::*;
 
-use super::growth::{self, Job, LONGEST, lengths};
-use super::text;
-use crate::figures::{Parts, Scene, State, matchup, running};
-use crate::lab::race::errand::{self, Rung};
-use crate::lab::results::{Run, results};
-use crate::loaded::content;
+use super::growth::{self, AttentionShape, LONGEST, lengths};
+use super::{key, text};
+use crate::figures::shared::matchup;
+use crate::scene::content::content;
+use crate::scene::results::results;
+use crate::scene::{Parts, Scene, State, runs};
 use crate::ui::chart::Chart;
 use crate::ui::diagram::diagram;
-use crate::ui::{choice, dropdown, group, remark, slider};
+use crate::ui::{choice, dropdown, group, remark, running, slider};
 
 const SCOPES: [&str; 5] = ["head", "layer", "model", "large-layer", "large-model"];
 /// The most heads that a run takes on.
 const MOST_RUN: f64 = 12.0;
+
+/// The kernel that never stores its scores.
+const FUSED: &str = "fused";
 
 pub const SCENE: Scene = Scene {
     id: "length",
@@ -33,9 +37,9 @@ pub const SCENE: Scene = Scene {
 
 fn keys() -> Vec<Key> {
     let own = vec![
-        Key::whole("tokens", 1, LONGEST as u64, 8192),
-        Key::choice("scope", SCOPES, SCOPES[0]),
-        Key::choice("kernel", ["stored", "fused"], "stored"),
+        Key::whole(key::TOKENS, 1, LONGEST as u64, 8192),
+        Key::choice(key::SCOPE, SCOPES, SCOPES[0]),
+        Key::choice(key::KERNEL, ["stored", FUSED], "stored"),
     ];
     [own, matchup::keys().into()].concat()
 }
@@ -55,23 +59,23 @@ fn runnable(heads: Heads) -> Heads {
     Heads { count: heads.count.min(MOST_RUN), width: heads.width.min(MAX_HEAD_WIDTH as f64) }
 }
 
-fn errand_name(job: Job) -> String {
-    let Heads { count, width } = runnable(job.heads);
+fn workload_name(shape: AttentionShape) -> String {
+    let Heads { count, width } = runnable(shape.heads);
     format!("attention {count} {width}")
 }
 
-fn rungs(job: Job) -> Vec<Rung> {
-    let (Heads { count, width }, tokens) = (runnable(job.heads), job.tokens as usize);
+fn workload_sizes(shape: AttentionShape) -> Vec<WorkloadSize> {
+    let (Heads { count, width }, tokens) = (runnable(shape.heads), shape.tokens as usize);
     let problem =
         |n: usize| Problem::Attention(Attention { heads: count as usize, n, d: width as usize, causal: false });
     lengths()
         .take_while(|&size| size < tokens)
         .chain([tokens])
-        .map(|size| Rung { size, problems: vec![problem(size)] })
+        .map(|size| WorkloadSize { size, problems: vec![problem(size)] })
         .collect()
 }
 
-fn answer(Job { heads, tokens, fused }: Job) -> Rich {
+fn answer(AttentionShape { heads, tokens, fused }: AttentionShape) -> Rich {
     let number = |name: &'static str, write: fn(f64) -> String, number: f64| {
         Value::estimated(write(number)).output(name, number)
     };
@@ -86,43 +90,48 @@ fn answer(Job { heads, tokens, fused }: Job) -> Rich {
     }
 }
 
-fn caption(job: Job) -> Rich {
-    let (vectors, scores) = (job.heads.vector_bytes(job.tokens), job.heads.score_bytes(job.tokens));
+fn caption(shape: AttentionShape) -> Rich {
+    let (vectors, scores) = (shape.heads.vector_bytes(shape.tokens), shape.heads.score_bytes(shape.tokens));
     text().book_caption(human::percent(vectors / (vectors + scores)))
 }
 
-fn measured(job: Job) -> Option<Rich> {
-    let (lap, ran) = (results().laps_of(&errand_name(job)).pop()?, runnable(job.heads));
-    let tokens = human::count(lap.size as f64);
+fn measured(shape: AttentionShape) -> Option<Rich> {
+    let (timing, ran) = (results().timings_of(&workload_name(shape)).pop()?, runnable(shape.heads));
+    let tokens = human::count(timing.size as f64);
     Some(
-        if ran == job.heads { text().measured(tokens) } else { text().measured_part(tokens, human::count(ran.count)) }
-            .then(running::lap(lap)),
+        if ran == shape.heads {
+            text().measured(tokens)
+        } else {
+            text().measured_part(tokens, human::count(ran.count))
+        }
+        .then(running::describe_timing(timing)),
     )
 }
 
 fn parts(state: State) -> Parts {
-    let job = Memo::new(move |_| Job {
-        heads: state.among("scope", &scopes().map(|(_, heads)| heads)),
-        tokens: state.whole("tokens").unwrap_or(1) as f64,
-        fused: state.get("kernel") == "fused",
+    let shape = Memo::new(move |_| AttentionShape {
+        heads: state.among(key::SCOPE, &scopes().map(|(_, heads)| heads)),
+        tokens: state.whole(key::TOKENS).unwrap_or(1) as f64,
+        fused: state.get(key::KERNEL) == FUSED,
     });
     let chips = Memo::new(move |_| matchup::chosen(state));
     let alternative = Signal::derive(move || {
-        let Job { heads, tokens, fused } = job.get();
+        let AttentionShape { heads, tokens, fused } = shape.get();
         let (work, [scores, vectors]) =
             (heads.work(tokens, fused), [heads.score_bytes(tokens), heads.vector_bytes(tokens)].map(human::bytes));
-        let heat = chips.get().heat(tokens, work);
-        let [cpu, gpu] = [heat.cpu, heat.gpu].map(human::duration);
+        let comparison = chips.get().compare(tokens, work);
+        let [cpu, gpu] = [comparison.cpu, comparison.gpu].map(human::duration);
         text().book_alternative(human::count(tokens), human::flop(work.flop), cpu, gpu, scores, vectors).to_string()
     });
     let plot = Memo::new(move |_| {
         // A run on only some of the heads is told in the caption, and not drawn beside estimates for all.
-        let job = job.get();
-        let laps = if runnable(job.heads) == job.heads { results().laps_of(&errand_name(job)) } else { Vec::new() };
-        growth::plot(job, chips.get(), &laps, alternative.get())
+        let shape = shape.get();
+        let timings =
+            if runnable(shape.heads) == shape.heads { results().timings_of(&workload_name(shape)) } else { Vec::new() };
+        growth::plot(shape, chips.get(), &timings, alternative.get())
     });
     let method = Callback::new(move |()| {
-        let Job { heads, tokens, fused } = job.get();
+        let AttentionShape { heads, tokens, fused } = shape.get();
         let (work, [count, tokens, width]) =
             (heads.work(tokens, fused), [heads.count, tokens, heads.width].map(human::count));
         let formula = text().book_note(count, tokens, width, human::flop(work.flop), human::bytes(work.bytes));
@@ -130,20 +139,25 @@ fn parts(state: State) -> Parts {
     });
     let (explain, notes) = matchup::explainer(state, false, method);
     let controls = vec![
-        running::button(Callback::new(move |()| errand::start(errand_name(job.get()), rungs(job.get())))),
-        slider(state, "tokens", text().length(), lengths()),
-        dropdown(state, "scope", text().scope(), scopes().map(|(name, _)| name.to_string()).into()),
-        choice(state, "kernel", text().kernel(), vec![("stored", text().stored()), ("fused", text().fused())]),
+        running::button(
+            state,
+            Callback::new(move |()| {
+                runs::start(Request::Workload { name: workload_name(shape.get()), sizes: workload_sizes(shape.get()) })
+            }),
+        ),
+        slider(state, key::TOKENS, text().length(), lengths()),
+        dropdown(state, key::SCOPE, text().scope(), scopes().map(|(name, _)| name.to_string()).into()),
+        choice(state, key::KERNEL, text().kernel(), vec![("stored", text().stored()), (FUSED, text().fused())]),
     ];
-    let messages = running::messages(Signal::derive(move || Run::Errand(errand_name(job.get()))), None.into());
-    let memory = diagram("score-memory", alternative, None, move |sheet| growth::memory(sheet, job.get()));
+    let messages = running::messages(Signal::derive(move || Run::Workload(workload_name(shape.get()))), None.into());
+    let memory = diagram("score-memory", alternative, None, move |sheet| growth::memory(sheet, shape.get()));
     Parts {
-        answer: Signal::derive(move || answer(job.get())),
+        answer: Signal::derive(move || answer(shape.get())),
         drawing: group("stage split", [memory, view! { <Chart plot /> }.into_any()]),
         alternative,
         caption: vec![
-            remark("", move || caption(job.get())),
-            remark("readout", move || measured(job.get()).unwrap_or_default()),
+            remark("", move || caption(shape.get())),
+            remark("readout", move || measured(shape.get()).unwrap_or_default()),
             running::progress(),
             messages,
         ]

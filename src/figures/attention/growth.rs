@@ -1,12 +1,13 @@
 //! Draws how attention grows with a text: its memory to scale, and its time as a chart.
 
-use content::Mark;
+use content::{Mark, Side};
 use estimate::Matchup;
 use estimate::attention::Heads;
 use formats::human;
+use lab::WorkloadTiming;
 
 use super::text;
-use crate::lab::results::{Lap, results};
+use crate::scene::results::results;
 use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Ticks};
 use crate::ui::diagram::Anchor::{End, Middle, Start};
@@ -17,7 +18,7 @@ pub const LONGEST: usize = 131_072;
 
 /// Some heads on a text.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Job {
+pub struct AttentionShape {
     pub heads: Heads,
     pub tokens: f64,
     pub fused: bool,
@@ -28,9 +29,9 @@ pub fn lengths() -> impl Iterator<Item = usize> {
 }
 
 /// One head's scores beside its vectors, with every number the same size.
-pub fn memory(sheet: Sheet, job: Job) -> Sketch {
-    let (mut sketch, mut area) = (Sketch { mode: job.fused.into(), ..Sketch::default() }, sheet.area.inset(0.1));
-    let Job { heads, tokens, fused } = job;
+pub fn memory(sheet: Sheet, shape: AttentionShape) -> Sketch {
+    let (mut sketch, mut area) = (Sketch { mode: shape.fused.into(), ..Sketch::default() }, sheet.area.inset(0.1));
+    let AttentionShape { heads, tokens, fused } = shape;
     let widths = 4.0 * heads.width / tokens;
     let side = (area.h - 3.2).min((area.w - 0.5) / (1.0 + widths)).max(0.1);
     area = area
@@ -70,62 +71,59 @@ pub fn memory(sheet: Sheet, job: Job) -> Sketch {
 }
 
 /// Both chips' estimated times at every length, and what the reader's own took.
-pub fn plot(job: Job, chips: Matchup, laps: &[Lap], alternative: String) -> Plot {
-    let seconds = |is_cpu: bool, tokens: f64| {
-        let heat = chips.heat(tokens, job.heads.work(tokens, job.fused));
-        if is_cpu { heat.cpu } else { heat.gpu }
-    };
-    let line = |is_cpu: bool, mark: Mark, name: String, dots: Vec<(f64, f64)>, at: (f64, f64)| {
+pub fn plot(shape: AttentionShape, chips: Matchup, timings: &[WorkloadTiming], alternative: String) -> Plot {
+    let seconds = |side: Side, tokens: f64| chips.compare(tokens, shape.heads.work(tokens, shape.fused)).seconds(side);
+    let line = |side: Side, mark: Mark, name: String, dots: Vec<(f64, f64)>, at: (f64, f64)| {
         let time = human::duration(at.1);
         let (number, unit) = time.split_once('\u{a0}').unwrap_or_default();
         Line {
-            tone: Tone::of(is_cpu),
-            minor: mark == Mark::Estimated && !laps.is_empty(),
+            tone: Tone::of(side),
+            minor: mark == Mark::Estimated && !timings.is_empty(),
             mark,
             dots: dots.into_iter().map(|(x, y)| Dot::at(x, y)).collect(),
             label: Label { at, number: number.into(), unit: unit.into(), name, output: None },
         }
     };
-    let name = |is_cpu: bool| if is_cpu { &chips.cpu.name } else { &chips.gpu.name };
-    let shortest = job.tokens.min(SHORTEST as f64);
-    let estimated = |is_cpu: bool| {
+    let name = |side: Side| &chips.device(side).name;
+    let shortest = shape.tokens.min(SHORTEST as f64);
+    let estimated = |side: Side| {
         let along = (0..=40).map(|step| shortest * (LONGEST as f64 / shortest).powf(f64::from(step) / 40.0));
-        let dots = along.map(|tokens| (tokens, seconds(is_cpu, tokens))).collect();
-        line(is_cpu, Mark::Estimated, name(is_cpu).clone(), dots, (job.tokens, seconds(is_cpu, job.tokens)))
+        let dots = along.map(|tokens| (tokens, seconds(side, tokens))).collect();
+        line(side, Mark::Estimated, name(side).clone(), dots, (shape.tokens, seconds(side, shape.tokens)))
     };
     let gpu_name = if results().has_software_gpu() { text().software_gpu() } else { text().your_gpu() };
-    let own_name = |is_cpu: bool| if is_cpu { text().your_cpu() } else { gpu_name.clone() };
-    let took = |is_cpu: bool, lap: &Lap| if is_cpu { lap.cpu } else { lap.gpu };
-    let measured = |is_cpu: bool| {
-        let dots: Vec<(f64, f64)> = laps.iter().filter_map(|lap| Some((lap.size as f64, took(is_cpu, lap)?))).collect();
-        let labelled = *dots.iter().find(|dot| dot.0 == job.tokens).or(dots.last())?;
-        let name = if labelled.0 == job.tokens {
-            own_name(is_cpu)
+    let own_name = |side: Side| side.pick(text().your_cpu(), gpu_name.clone());
+    let took = |side: Side, timing: &WorkloadTiming| timing.seconds[side];
+    let measured = |side: Side| {
+        let dots: Vec<(f64, f64)> =
+            timings.iter().filter_map(|timing| Some((timing.size as f64, took(side, timing)?))).collect();
+        let labelled = *dots.iter().find(|dot| dot.0 == shape.tokens).or(dots.last())?;
+        let name = if labelled.0 == shape.tokens {
+            own_name(side)
         } else {
-            text().at_length(own_name(is_cpu), human::count(labelled.0))
+            text().at_length(own_name(side), human::count(labelled.0))
         };
-        Some(line(is_cpu, Mark::Measured, name.to_string(), dots, labelled))
+        Some(line(side, Mark::Measured, name.to_string(), dots, labelled))
     };
     let lines: Vec<Line> =
-        [true, false].map(estimated).into_iter().chain([true, false].into_iter().filter_map(measured)).collect();
+        Side::BOTH.map(estimated).into_iter().chain(Side::BOTH.into_iter().filter_map(measured)).collect();
     let probe = |size: usize| {
-        let (tokens, lap) = (size as f64, laps.iter().find(|lap| lap.size == size));
-        let row = |is_cpu: bool, name: String, seconds: f64| {
-            (Tone::of(is_cpu), text().probe_row(name, human::duration(seconds)).to_string())
+        let (tokens, timing) = (size as f64, timings.iter().find(|timing| timing.size == size));
+        let row = |side: Side, name: String, seconds: f64| {
+            (Tone::of(side), text().probe_row(name, human::duration(seconds)).to_string())
         };
-        let own = [true, false]
-            .into_iter()
-            .filter_map(|is_cpu| Some(row(is_cpu, own_name(is_cpu).to_string(), took(is_cpu, lap?)?)));
-        let rows = [true, false].map(|is_cpu| row(is_cpu, name(is_cpu).clone(), seconds(is_cpu, tokens)));
-        let title = text().probe_title(human::count(tokens), human::flop(job.heads.work(tokens, true).flop));
+        let own =
+            Side::BOTH.into_iter().filter_map(|side| Some(row(side, own_name(side).to_string(), took(side, timing?)?)));
+        let rows = Side::BOTH.map(|side| row(side, name(side).clone(), seconds(side, tokens)));
+        let title = text().probe_title(human::count(tokens), human::flop(shape.heads.work(tokens, true).flop));
         Probe { x: tokens, title: title.to_string(), rows: rows.into_iter().chain(own).collect() }
     };
     let dots = || lines.iter().flat_map(|line| &line.dots);
     let (least, most) = dots().fold((f64::MAX, f64::MIN), |(least, most), dot| (least.min(dot.y), most.max(dot.y)));
     let first = dots().map(|dot| dot.x).fold(shortest, f64::min);
     Plot {
-        pins: [true, false]
-            .map(|is_cpu| Pin { x: job.tokens, y: Some(seconds(is_cpu, job.tokens)), tone: None, words: String::new() })
+        pins: Side::BOTH
+            .map(|side| Pin { x: shape.tokens, y: Some(seconds(side, shape.tokens)), tone: None, words: String::new() })
             .into(),
         lines,
         probes: lengths().map(probe).collect(),

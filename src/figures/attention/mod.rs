@@ -8,10 +8,24 @@ mod sentence;
 
 use content::AttentionText;
 
-use super::Figure;
-use crate::loaded::content;
+use crate::scene::Figure;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
 
-pub const FIGURE: Figure = Figure { id: "attention", scenes: &[sentence::SCENE, book::SCENE] };
+link_keys! {
+    CELL = "cell",
+    HEAD = "head",
+    KERNEL = "kernel",
+    SCOPE = "scope",
+    SENTENCE = "sentence",
+}
+
+pub const FIGURE: Figure = Figure {
+    id: "attention",
+    scenes: &[sentence::SCENE, book::SCENE],
+    content_files: &["heads.json", "models.json", "hardware.json"],
+    ..Figure::PLAIN
+};
 
 fn text() -> &'static AttentionText {
     &content().attention

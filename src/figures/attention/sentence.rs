@@ -7,9 +7,9 @@ use formats::keys::Key;
 use leptos::prelude::*;
 
 use super::heatmap::{self, View};
-use super::{row, text};
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::content;
+use super::{key, row, text};
+use crate::scene::content::content;
+use crate::scene::{Parts, Scene, State};
 use crate::ui::clock::Clock;
 use crate::ui::diagram::{Pointer, diagram};
 use crate::ui::{Note, Tone, dropdown, group, live, note_button, paragraphs, remark, stat};
@@ -36,9 +36,9 @@ fn keys() -> Vec<Key> {
     let first = &sentences()[0];
     let most = sentences().iter().map(|sentence| sentence.tokens.len().pow(2)).max().unwrap_or(1);
     vec![
-        Key::choice("sentence", sentences().iter().map(|sentence| sentence.id.as_str()), &first.id),
-        Key::choice("head", first.heads.iter().map(|head| head.id.as_str()), &first.heads[0].id),
-        Key::optional_whole("cell", 0, most as u64 - 1),
+        Key::choice(key::SENTENCE, sentences().iter().map(|sentence| sentence.id.as_str()), &first.id),
+        Key::choice(key::HEAD, first.heads.iter().map(|head| head.id.as_str()), &first.heads[0].id),
+        Key::optional_whole(key::CELL, 0, most as u64 - 1),
     ]
 }
 
@@ -143,13 +143,13 @@ impl Shown {
 
 fn parts(state: State) -> Parts {
     let chosen = Memo::new(move |_| {
-        let sentence = &sentences()[state.position("sentence").unwrap_or(0)];
-        (sentence, &sentence.heads[state.position("head").unwrap_or(0)])
+        let sentence = &sentences()[state.position(key::SENTENCE).unwrap_or(0)];
+        (sentence, &sentence.heads[state.position(key::HEAD).unwrap_or(0)])
     });
     let worked = Memo::new(move |_| chosen.with(|(sentence, head)| work_through(sentence, head)));
     let clock = Clock::stepping(state, &STEPS, PACE);
     let step = Memo::new(move |_| Step::ALL[clock.step()]);
-    let shown = Shown { chosen, worked, step, pointer: Pointer::new(state, "cell") };
+    let shown = Shown { chosen, worked, step, pointer: Pointer::new(state, key::CELL) };
 
     let words = Signal::derive(move || shown.with(alternative));
     let heatmap = diagram("heatmap fading", words, Some(shown.pointer), move |sheet| {
@@ -163,8 +163,8 @@ fn parts(state: State) -> Parts {
     let controls = vec![
         clock.controls(),
         clock.steps(text().step(), steps),
-        dropdown(state, "head", text().head(), sentences()[0].heads.iter().map(|head| head.name.clone()).collect()),
-        dropdown(state, "sentence", text().sentence(), numbers.collect()),
+        dropdown(state, key::HEAD, text().head(), sentences()[0].heads.iter().map(|head| head.name.clone()).collect()),
+        dropdown(state, key::SENTENCE, text().sentence(), numbers.collect()),
     ];
     Parts {
         answer: Signal::derive(move || chosen.get().1.finding.plain()),

@@ -44,7 +44,7 @@ pub fn draw(sheet: Sheet, footprint: &Footprint, chips: &[Chip], chosen: &Chip) 
     for (index, chip) in chips.iter().enumerate() {
         let mut row = area.cell((1, chips.len()), index, 0.0);
         row.take_top((row.h - 3.4).max(0.15));
-        let (words, tone, fits) = (row.take_top(1.45), Tone::of(chip.is_cpu), footprint.total() <= chip.capacity());
+        let (words, tone, fits) = (row.take_top(1.45), Tone::of(chip.side), footprint.total() <= chip.capacity());
         sketch.write(words, Start, tone, capacity(chip)).bold(chip == chosen);
         sketch
             .write(words, End, if fits { Tone::Label } else { Tone::Alert }, verdict(chip, footprint))

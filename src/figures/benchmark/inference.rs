@@ -8,15 +8,15 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::{load_controls, past_context, published, serving_keys, text, typing};
-use crate::figures::lineup::{self, costs, quantity, result};
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::{content, ui};
-use crate::ui::clock::{AT, Clock, Reel};
+use super::{key, load_controls, past_context, published, serving_keys, text, typing};
+use crate::figures::shared::catalog::{self, costs, quantity, result};
+use crate::scene::content::{content, ui};
+use crate::scene::{Parts, Scene, State};
+use crate::ui::clock::{Animation, Clock};
 use crate::ui::{Note, button, explainer, fact, gauge, group, live, paragraphs, remark};
 
 /// Half a second a tick, in real time.
-const REEL: Reel = Reel { first: 0, last: 20, pace: 2.0 };
+const ANIMATION: Animation = Animation { first: 0, last: 20, pace: 2.0 };
 /// The finished picture is of this many seconds, when the columns differ most.
 const SNAPSHOT_SECONDS: f64 = 1.5;
 /// The most devices that can share each layer.
@@ -27,8 +27,11 @@ pub const SCENE: Scene = Scene {
     label: || text().inference_tab(),
     question: || text().question(),
     keys: || {
-        [serving_keys(), vec![Key::whole("split", 1, MOST_SPLIT, 1), Key::optional_whole(AT, 0, REEL.last as u64)]]
-            .concat()
+        [
+            serving_keys(),
+            vec![Key::whole(key::SPLIT, 1, MOST_SPLIT, 1), Key::optional_whole(key::AT, 0, ANIMATION.last as u64)],
+        ]
+        .concat()
     },
     parts,
     ..Scene::PLAIN
@@ -52,7 +55,7 @@ fn answer(decoding: &Decoding) -> Rich {
             device,
         ),
         None if decoding.batch == 1.0 && decoding.count > 1.0 => {
-            text().split_reader(lineup::devices(&decoding.chip, decoding.count), each, limit(decoding))
+            text().split_reader(catalog::devices(&decoding.chip, decoding.count), each, limit(decoding))
         }
         None if decoding.batch == 1.0 => text().one_reader(device, each, limit(decoding)),
         None => text().many_readers(
@@ -82,10 +85,10 @@ fn caption(decoding: &Decoding) -> Rich {
 /// The way to more devices for a model that does not fit, or the way back.
 fn split_button(state: State, decoding: &Decoding) -> Option<AnyView> {
     let (label, count) = match decoding.devices_wanted().filter(|&needed| needed <= MOST_SPLIT as f64) {
-        Some(needed) => (text().split_over(lineup::devices(&decoding.chip, needed)), needed),
+        Some(needed) => (text().split_over(catalog::devices(&decoding.chip, needed)), needed),
         None => (decoding.count > 1.0).then(|| (text().unsplit(), 1.0))?,
     };
-    Some(button(label, Callback::new(move |()| state.set("split", &count.to_string()))))
+    Some(button(label, Callback::new(move |()| state.set(key::SPLIT, &count.to_string()))))
 }
 
 fn method(decoding: &Decoding) -> AnyView {
@@ -115,17 +118,18 @@ fn method(decoding: &Decoding) -> AnyView {
 
 fn parts(state: State) -> Parts {
     let decoding = Memo::new(move |_| Decoding {
-        account: lineup::account(&state.get("model")),
-        chip: lineup::chip(&state.get("device")),
-        count: state.amount("split"),
-        bits: state.amount("bits"),
-        context: state.amount("context"),
-        batch: state.amount("batch"),
-        calibration: lineup::calibration(),
+        account: catalog::account(&state.get(key::MODEL)),
+        chip: catalog::chip(&state.get(key::DEVICE)),
+        count: state.amount(key::SPLIT),
+        bits: state.amount(key::BITS),
+        context: state.amount(key::CONTEXT),
+        batch: state.amount(key::BATCH),
+        calibration: catalog::calibration(),
     });
     let (typists, clock) =
-        (Memo::new(move |_| typing::typists(&decoding.get())), Clock::new(state, Memo::new(|_| REEL)));
-    let seconds = Memo::new(move |_| if clock.share() < 1.0 { clock.position() / REEL.pace } else { SNAPSHOT_SECONDS });
+        (Memo::new(move |_| typing::typists(&decoding.get())), Clock::new(state, Memo::new(|_| ANIMATION)));
+    let seconds =
+        Memo::new(move |_| if clock.share() < 1.0 { clock.position() / ANIMATION.pace } else { SNAPSHOT_SECONDS });
     let columns = move || {
         group(
             "stage tiles",
@@ -140,9 +144,9 @@ fn parts(state: State) -> Parts {
     let (explain, how) =
         explainer(ui().how_computed(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });
     let controls =
-        [clock.controls(), lineup::model_menu(state), lineup::device_menu(state), lineup::bits_control(state)];
+        [clock.controls(), catalog::model_menu(state), catalog::device_menu(state), catalog::bits_control(state)];
     let unfit =
-        lineup::absent(move || decoding.read().devices_wanted().map(|_| "tokens-per-second").into_iter().collect());
+        catalog::absent(move || decoding.read().devices_wanted().map(|_| "tokens-per-second").into_iter().collect());
     let words = move || {
         let after = text().typed_after(format!("{:.1}", seconds.get()));
         if state.shows_answer() { after.then(caption(&decoding.get())) } else { after }

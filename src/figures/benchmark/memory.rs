@@ -8,19 +8,21 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::{footprint, load_controls, past_context, serving_keys, text};
-use crate::figures::lineup::{self, costs, result};
-use crate::figures::yours::Need;
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::ui;
+use super::{footprint, key, load_controls, past_context, serving_keys, text};
+use crate::figures::shared::catalog::{self, costs, result};
+use crate::scene::content::ui;
+use crate::scene::{Need, Parts, Scene, State};
 use crate::ui::diagram::diagram;
 use crate::ui::{Bar, Note, Tone, bars, choice, explainer, fact, group, live, paragraphs, remark};
+
+/// The mode that counts gradients and the optimiser too.
+const TRAINING: &str = "training";
 
 pub const SCENE: Scene = Scene {
     id: "memory",
     label: || text().memory_tab(),
     question: || text().question(),
-    keys: || [serving_keys(), vec![Key::choice("mode", ["inference", "training"], "inference")]].concat(),
+    keys: || [serving_keys(), vec![Key::choice(key::MODE, ["inference", TRAINING], "inference")]].concat(),
     veiled: true,
     parts,
     needs: &[Need::Memory],
@@ -49,7 +51,7 @@ impl Use {
 
     fn chips(&self) -> Vec<Chip<'static>> {
         let roles = &costs().devices;
-        lineup::beside(&[&roles.free_gpu, &roles.desktop_gpu, &roles.desktop_cpu, &roles.gpu], self.chip)
+        catalog::beside(&[&roles.free_gpu, &roles.desktop_gpu, &roles.desktop_cpu, &roles.gpu], self.chip)
     }
 
     fn answer(&self) -> Rich {
@@ -103,7 +105,7 @@ impl Use {
 
 fn bandwidths() -> Vec<Option<Bar>> {
     let roles = &costs().devices;
-    let chips = [&roles.desktop_cpu, &roles.server_cpu, &roles.desktop_gpu, &roles.gpu].map(|id| lineup::chip(id));
+    let chips = [&roles.desktop_cpu, &roles.server_cpu, &roles.desktop_gpu, &roles.gpu].map(|id| catalog::chip(id));
     let fastest = chips.iter().map(Chip::bandwidth).fold(0.0, f64::max);
     let bar = |(index, chip): (usize, &Chip)| {
         let kind = &*chip.design.memory;
@@ -113,19 +115,19 @@ fn bandwidths() -> Vec<Option<Bar>> {
             _ => text().gpu_memory(kind, &*chip.device.name),
         };
         let number = fact(&chip.device.bandwidth_gb_s, "GB/s").into();
-        Some(Bar { tone: Tone::of(chip.is_cpu), name, number, share: chip.bandwidth() / fastest, strength: 1.0 })
+        Some(Bar { tone: Tone::of(chip.side), name, number, share: chip.bandwidth() / fastest, strength: 1.0 })
     };
     chips.iter().enumerate().map(bar).collect()
 }
 
 fn parts(state: State) -> Parts {
     let chosen = Memo::new(move |_| Use {
-        account: lineup::account(&state.get("model")),
-        chip: lineup::chip(&state.get("device")),
-        training: state.get("mode") == "training",
-        bits: state.amount("bits"),
-        context: state.amount("context"),
-        batch: state.amount("batch"),
+        account: catalog::account(&state.get(key::MODEL)),
+        chip: catalog::chip(&state.get(key::DEVICE)),
+        training: state.get(key::MODE) == TRAINING,
+        bits: state.amount(key::BITS),
+        context: state.amount(key::CONTEXT),
+        batch: state.amount(key::BATCH),
     });
     let (training, alternative) =
         (Memo::new(move |_| chosen.read().training), Signal::derive(move || chosen.read().alternative()));
@@ -141,10 +143,10 @@ fn parts(state: State) -> Parts {
         false => text().memory_inference_caption(),
     };
     let controls = [
-        choice(state, "mode", text().mode(), vec![("inference", text().inference()), ("training", text().training())]),
-        lineup::model_menu(state),
-        lineup::device_menu(state),
-        live(move || (!training.get()).then(|| lineup::bits_control(state)).into_any()),
+        choice(state, key::MODE, text().mode(), vec![("inference", text().inference()), (TRAINING, text().training())]),
+        catalog::model_menu(state),
+        catalog::device_menu(state),
+        live(move || (!training.get()).then(|| catalog::bits_control(state)).into_any()),
     ];
     let body = move || live(move || paragraphs(chosen.read().method()));
     let (explain, notes) =

@@ -8,8 +8,8 @@ use formats::human;
 use leptos::prelude::*;
 
 use super::text;
-use crate::figures::lineup::{self, calibration, quantity};
-use crate::loaded::content;
+use crate::figures::shared::catalog::{self, calibration, quantity};
+use crate::scene::content::content;
 use crate::ui::{Note, Row, fact, note_button, paragraphs, table};
 
 /// The fitted run of this model whose tokens are nearest to `tokens`.
@@ -38,7 +38,7 @@ fn button(body: fn() -> AnyView) -> AnyView {
 pub fn training_button() -> AnyView {
     button(|| {
         let (runs, mlperf) = (&content().runs.training, &content().runs.mlperf);
-        let (chip, network) = (lineup::chip(&mlperf.device), Network::of(&lineup::account(&mlperf.training_model)));
+        let (chip, network) = (catalog::chip(&mlperf.device), Network::of(&catalog::account(&mlperf.training_model)));
         let whole = Training {
             count: mlperf.training_count.value.max(1.0),
             ..Training::new(network, mlperf.training_tokens, chip, calibration())
@@ -46,7 +46,7 @@ pub fn training_button() -> AnyView {
         let [count, minutes, days] =
             [&mlperf.training_count, &mlperf.training_minutes, &mlperf.training_days].map(|known| fact(known, ""));
         let (model, estimate) =
-            (&*lineup::model(&mlperf.training_model).name, Value::estimated(human::duration(whole.seconds())));
+            (&*catalog::model(&mlperf.training_model).name, Value::estimated(human::duration(whole.seconds())));
         let row = |run: &TrainingRun| {
             let name = run
                 .note
@@ -68,16 +68,16 @@ pub fn decoding_button() -> AnyView {
     button(|| {
         let (runs, mlperf) = (&content().runs.decoding, &content().runs.mlperf);
         let (chip, batch) = (
-            lineup::chip(&mlperf.device),
+            catalog::chip(&mlperf.device),
             human::round(mlperf.serving_total.value / mlperf.serving_each.value, 2).max(1.0),
         );
-        let (account, count) = (lineup::account(&mlperf.serving_model), mlperf.serving_count.value.max(1.0));
+        let (account, count) = (catalog::account(&mlperf.serving_model), mlperf.serving_count.value.max(1.0));
         let each = Decoding { account, chip, count, bits: 8.0, context: 512.0, batch, calibration: calibration() }
             .tokens_per_second();
         let [count, total, published_each] =
             [&mlperf.serving_count, &mlperf.serving_total, &mlperf.serving_each].map(|known| fact(known, ""));
         let [estimated_total, estimated_each] = [batch * each, each].map(|speed| Value::estimated(quantity(speed)));
-        let model = &*lineup::model(&mlperf.serving_model).name;
+        let model = &*catalog::model(&mlperf.serving_model).name;
         let contest = text().mlperf_serving(
             count,
             &*chip.device.name,

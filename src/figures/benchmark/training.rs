@@ -7,10 +7,10 @@ use formats::human;
 use formats::keys::{Key, Unit};
 use leptos::prelude::*;
 
-use super::{published, text, training_table};
-use crate::figures::lineup::{self, costs, quantity, result};
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::{content, ui};
+use super::{key, published, text, training_table};
+use crate::figures::shared::catalog::{self, FULL_COUNT, FULL_TOKENS, TUNE_TOKENS, costs, quantity, result};
+use crate::scene::content::{content, ui};
+use crate::scene::{Parts, Scene, State};
 use crate::ui::clock::Clock;
 use crate::ui::{
     Note, Slider, Unset, button, choice, explainer, fact, field, gauge, group, live, menu, notice, paragraphs, remark,
@@ -18,12 +18,9 @@ use crate::ui::{
 
 const STEPS: [&str; 4] = ["cpu", "desktop", "older", "all"];
 const SAMPLES: u64 = 1_000_000;
-/// The tokens of a fine-tune.
-pub const TUNE_TOKENS: u64 = 1_000_000_000;
-/// The tokens of a full pre-training.
-pub const FULL_TOKENS: u64 = 2_000_000_000_000;
-/// The devices of that.
-pub const FULL_COUNT: u64 = 2048;
+
+/// The CPU computes on f32 vectors, and not on a 16-bit matrix unit.
+const F32: &str = "f32";
 
 pub const SCENE: Scene = Scene {
     id: "training",
@@ -39,30 +36,36 @@ pub const SCENE: Scene = Scene {
 fn keys() -> Vec<Key> {
     let small = content().models.small();
     let own = vec![
-        Key::optional_whole("params", 1, 100_000_000_000_000),
-        lineup::tokens_key(SAMPLES * small.context.min(1_000_000)),
-        lineup::count_key(),
-        Key::decimal("utilisation", 0.001, 1.0, Unit::Share, None),
-        Key::choice("cpu-math", ["f32", "16-bit"], "f32"),
-        Key::decimal("guess", 0.01, 1e15, Unit::Dollars, None),
+        Key::optional_whole(key::PARAMS, 1, 100_000_000_000_000),
+        catalog::tokens_key(SAMPLES * small.context.min(1_000_000)),
+        catalog::count_key(),
+        Key::decimal(key::UTILISATION, 0.001, 1.0, Unit::Share, None),
+        Key::choice(key::CPU_MATH, [F32, "16-bit"], F32),
+        Key::decimal(key::GUESS, 0.01, 1e15, Unit::Dollars, None),
     ];
-    [lineup::keys(&small.id, &costs().devices.gpu), own].concat()
+    [catalog::keys(&small.id, &costs().devices.gpu), own].concat()
 }
 
 fn training(state: State) -> Training<'static> {
-    let network =
-        state.number("params").map_or_else(|| Network::of(&lineup::account(&state.get("model"))), Network::typical);
+    let network = state
+        .number(key::PARAMS)
+        .map_or_else(|| Network::of(&catalog::account(&state.get(key::MODEL))), Network::typical);
     Training {
-        count: state.amount("count"),
-        cpu_half: state.get("cpu-math") != "f32",
-        utilisation: state.number("utilisation"),
-        ..Training::new(network, state.amount("tokens"), lineup::chip(&state.get("device")), lineup::calibration())
+        count: state.amount(key::COUNT),
+        cpu_half: state.get(key::CPU_MATH) != F32,
+        utilisation: state.number(key::UTILISATION),
+        ..Training::new(
+            network,
+            state.amount(key::TOKENS),
+            catalog::chip(&state.get(key::DEVICE)),
+            catalog::calibration(),
+        )
     }
 }
 
 fn answer(run: &Training) -> Rich {
     let (time, devices) =
-        (result("wall-seconds", run.seconds(), human::duration), lineup::devices(&run.chip, run.count));
+        (result("wall-seconds", run.seconds(), human::duration), catalog::devices(&run.chip, run.count));
     match run.rent() {
         Some(rent) => text().training_answer(time, devices, result("cost-usd", rent, human::dollars)),
         None => text().training_answer_unpriced(time, devices),
@@ -77,14 +80,14 @@ fn caption(state: State, run: &Training<'static>) -> Rich {
     let [low, high] = [1.0 / TRAINING_RANGE, TRAINING_RANGE].map(|factor| human::duration(factor * run.seconds()));
     let range =
         if run.utilisation.is_some() { text().own_utilisation(hours) } else { text().training_range(low, high, hours) };
-    let guess = state.number("guess").zip(run.rent()).map(|(guess, rent)| match rent >= guess {
+    let guess = state.number(key::GUESS).zip(run.rent()).map(|(guess, rent)| match rent >= guess {
         true => text().guess_low(human::dollars(guess), human::ratio(rent / guess)),
         false => text().guess_high(human::dollars(guess), human::ratio(guess / rent)),
     });
     let known = state
-        .number("params")
+        .number(key::PARAMS)
         .is_none()
-        .then(|| published::nearest_training(&state.get("model"), run.tokens))
+        .then(|| published::nearest_training(&state.get(key::MODEL), run.tokens))
         .flatten();
     let footnote = training_table::footnote(run).filter(|_| run.devices_wanted().is_none());
     guess.into_iter().chain([range]).chain(known).chain(footnote).collect()
@@ -101,15 +104,15 @@ fn presets(state: State) -> AnyView {
         all.iter().enumerate().map(|(index, (name, ..))| (index.to_string(), name.to_string())).collect();
     let settings = StoredValue::new(all.map(|(_, model, tokens, count)| {
         [
-            ("model", model.clone()),
-            ("params", String::new()),
-            ("tokens", tokens.to_string()),
-            ("count", count.to_string()),
+            (key::MODEL, model.clone()),
+            (key::PARAMS, String::new()),
+            (key::TOKENS, tokens.to_string()),
+            (key::COUNT, count.to_string()),
         ]
     }));
     let chosen = Memo::new(move |_| {
         let index =
-            settings.read_value().iter().position(|keys| keys.iter().all(|(key, value)| state.get(key) == *value));
+            settings.read_value().iter().position(|keys| keys.iter().all(|(key, value)| state.get(*key) == *value));
         index.map(|index| index.to_string()).unwrap_or_default()
     });
     names.push((String::new(), text().preset_none().to_string()));
@@ -122,17 +125,19 @@ fn presets(state: State) -> AnyView {
 }
 
 fn size_slider(state: State, run: Memo<Training<'static>>) -> AnyView {
-    let name = move || match state.number("params") {
+    let name = move || match state.number(key::PARAMS) {
         Some(parameters) => text().custom_size(human::brief(parameters)).to_string(),
-        None => lineup::model(&state.get("model")).name.clone(),
+        None => catalog::model(&state.get(key::MODEL)).name.clone(),
     };
     let slider = Slider {
         label: text().size(),
         captioned: true,
-        stops: costs().sizes.iter().map(|id| lineup::account(id).parameters).collect(),
+        stops: costs().sizes.iter().map(|id| catalog::account(id).parameters).collect(),
         value: Signal::derive(move || run.read().network.parameters),
         words: Signal::derive(name),
-        keys: Callback::new(|stop: usize| vec![("model", costs().sizes[stop].clone()), ("params", String::new())]),
+        keys: Callback::new(|stop: usize| {
+            vec![(key::MODEL, costs().sizes[stop].clone()), (key::PARAMS, String::new())]
+        }),
     };
     slider.view(state)
 }
@@ -144,7 +149,7 @@ fn method(run: &Training) -> AnyView {
     let runs = content().runs.training.iter().filter(|run| run.calibrates).count().to_string();
     let rent: Value =
         run.chip.device.rent_usd_h.as_ref().map_or_else(|| text().not_rented().into(), |rent| fact(rent, "$"));
-    let cpu = &*lineup::chip(&costs().devices.cpu).device.name;
+    let cpu = &*catalog::chip(&costs().devices.cpu).device.name;
     let words = vec![
         text().training_formula(
             parameters,
@@ -164,7 +169,7 @@ fn method(run: &Training) -> AnyView {
 
 fn parts(state: State) -> Parts {
     let (run, clock) = (Memo::new(move |_| training(state)), Clock::stepping(state, &STEPS, 0.8));
-    let (step, shown) = (Memo::new(move |_| clock.step()), Memo::new(move |_| state.get("answer") == "shown"));
+    let (step, shown) = (Memo::new(move |_| clock.step()), Memo::new(move |_| state.get(key::ANSWER) == key::SHOWN));
     let rows = move || {
         training_table::rows(
             &run.get(),
@@ -186,18 +191,18 @@ fn parts(state: State) -> Parts {
         ))
     };
 
-    let guessing = Memo::new(move |_| !state.shows_answer() || state.number("guess").is_some());
+    let guessing = Memo::new(move |_| !state.shows_answer() || state.number(key::GUESS).is_some());
     let guess = move || match guessing.get() {
-        true => field(state, "guess", text().guess(), Unset::Hint(String::new().into())),
-        false => button(text().guess_first(), Callback::new(move |()| state.set("answer", "hidden"))),
+        true => field(state, key::GUESS, text().guess(), Unset::Hint(String::new().into())),
+        false => button(text().guess_first(), Callback::new(move |()| state.set(key::ANSWER, key::HIDDEN))),
     };
     let settings = move || {
         let hint = |words: Rich| Unset::Hint(words.to_string().into());
         let controls = [
-            lineup::model_menu(state),
-            field(state, "params", text().parameters(), hint(text().from_model())),
-            field(state, "utilisation", text().utilisation(), hint(text().fitted())),
-            choice(state, "cpu-math", text().cpu_math(), vec![("f32", text().vectors()), ("16-bit", text().half())]),
+            catalog::model_menu(state),
+            field(state, key::PARAMS, text().parameters(), hint(text().from_model())),
+            field(state, key::UTILISATION, text().utilisation(), hint(text().fitted())),
+            choice(state, key::CPU_MATH, text().cpu_math(), vec![(F32, text().vectors()), ("16-bit", text().half())]),
         ];
         vec![group("controls", controls), live(move || method(&run.get()))]
     };
@@ -207,12 +212,12 @@ fn parts(state: State) -> Parts {
         clock.controls(),
         presets(state),
         size_slider(state, run),
-        lineup::device_menu(state),
-        field(state, "tokens", ui().tokens(), Unset::Never),
-        field(state, "count", ui().devices(), Unset::Never),
+        catalog::device_menu(state),
+        field(state, key::TOKENS, ui().tokens(), Unset::Never),
+        field(state, key::COUNT, ui().devices(), Unset::Never),
         live(guess),
     ];
-    let unpriced = lineup::absent(move || if run.read().rent().is_some() { Vec::new() } else { vec!["cost-usd"] });
+    let unpriced = catalog::absent(move || if run.read().rent().is_some() { Vec::new() } else { vec!["cost-usd"] });
     Parts {
         answer: Signal::derive(move || answer(&run.get())),
         drawing: group(

@@ -1,19 +1,19 @@
 //! Draws an epoch: 6ND as a row of numbers, and a bar for each chip.
 
-use content::{Mark, Rich, Value};
+use content::{Mark, Rich, Side, Value};
 use estimate::Chip;
 use estimate::training::Training;
 use formats::human;
 use leptos::prelude::*;
 
 use super::text;
-use crate::figures::lineup::{self, costs, result};
+use crate::figures::shared::catalog::{self, costs, result};
 use crate::ui::{Row, Tone, fact, gauge, group, stat, table};
 
 /// The same epoch on each of the chips that are compared. The first is the CPU that speed-ups are against.
-fn lineup(run: &Training<'static>) -> Vec<Training<'static>> {
+fn compared_runs(run: &Training<'static>) -> Vec<Training<'static>> {
     let roles = &costs().devices;
-    let chips = lineup::beside(&[&roles.cpu, &roles.desktop_gpu, &roles.older_gpu, &roles.gpu], run.chip);
+    let chips = catalog::beside(&[&roles.cpu, &roles.desktop_gpu, &roles.older_gpu, &roles.gpu], run.chip);
     chips.into_iter().map(|chip| Training { chip, ..*run }).collect()
 }
 
@@ -31,25 +31,22 @@ pub fn formula(run: &Training, explain: Callback<Mark>) -> AnyView {
         cell("×", human::brief(run.tokens).into(), text().times_tokens()),
         cell("=", result("training-flop", run.flop(), human::flop), text().equals_flop()),
         cell("÷", rate, text().over_rate(human::percent(run.share_of_peak()), human::count(run.count))),
-        group(
-            if run.chip.is_cpu { "brief cpu" } else { "brief gpu" },
-            [gauge(run.time(), Some(text().communication()))],
-        ),
+        group(run.chip.side.pick("brief cpu", "brief gpu"), [gauge(run.time(), Some(text().communication()))]),
     ];
     group("stats equation", cells)
 }
 
 fn name(chip: &Chip, cpu_half: bool) -> Rich {
-    match (chip.is_cpu, cpu_half) {
-        (false, _) => Value::from(&*chip.device.name).into(),
-        (true, false) => text().cpu_vectors(&*chip.device.name),
-        (true, true) => text().cpu_half(&*chip.device.name),
+    match (chip.side, cpu_half) {
+        (Side::Gpu, _) => Value::from(&*chip.device.name).into(),
+        (Side::Cpu, false) => text().cpu_vectors(&*chip.device.name),
+        (Side::Cpu, true) => text().cpu_half(&*chip.device.name),
     }
 }
 
 /// The table, with the numbers of only its first `revealed` rows.
 pub fn rows(chosen: &Training<'static>, revealed: usize) -> AnyView {
-    let runs = lineup(chosen);
+    let runs = compared_runs(chosen);
     let longest = runs.iter().map(Training::seconds).fold(0.0, f64::max);
     let row = |(index, run): (usize, &Training)| {
         let (is_chosen, speedup) = (run.chip == chosen.chip, runs[0].seconds() / run.seconds());
@@ -67,7 +64,7 @@ pub fn rows(chosen: &Training<'static>, revealed: usize) -> AnyView {
         let name = name(&run.chip, run.cpu_half);
         let name = if run.devices_wanted().is_some() { text().too_small(name) } else { name };
         Row {
-            class: format!("{} {}", Tone::of(run.chip.is_cpu).name(), if is_chosen { "chosen" } else { "" }),
+            class: format!("{} {}", Tone::of(run.chip.side).name(), if is_chosen { "chosen" } else { "" }),
             cells: [name].into_iter().chain(numbers).collect(),
             bar: Some(if index < revealed { run.seconds() / longest } else { 0.0 }),
         }
@@ -80,12 +77,12 @@ pub fn rows(chosen: &Training<'static>, revealed: usize) -> AnyView {
 
 /// What the stars in the table mean, if it has any.
 pub fn footnote(chosen: &Training<'static>) -> Option<Rich> {
-    lineup(chosen).iter().any(|run| run.devices_wanted().is_some()).then(|| text().too_small_means())
+    compared_runs(chosen).iter().any(|run| run.devices_wanted().is_some()).then(|| text().too_small_means())
 }
 
 pub fn alternative(chosen: &Training<'static>) -> String {
     let describe = |run: &Training| {
         text().training_alternative(name(&run.chip, run.cpu_half), human::duration(run.seconds())).to_string()
     };
-    lineup(chosen).iter().map(describe).collect::<Vec<_>>().join(" ")
+    compared_runs(chosen).iter().map(describe).collect::<Vec<_>>().join(" ")
 }

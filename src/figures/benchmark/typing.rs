@@ -5,7 +5,7 @@ use estimate::decoding::Decoding;
 use leptos::prelude::*;
 
 use super::text;
-use crate::figures::lineup::{self, costs, quantity};
+use crate::figures::shared::catalog::{self, costs, quantity};
 use crate::ui::{Tone, gauge, rich};
 
 /// The characters of an average token of English.
@@ -47,19 +47,12 @@ pub fn typists(chosen: &Decoding<'static>) -> Vec<Typist> {
             None => text().production(),
         };
         let name = if chosen.count > 1.0 {
-            lineup::devices(&chip, chosen.count).to_string()
+            catalog::devices(&chip, chosen.count).to_string()
         } else {
             chip.device.name.clone()
         };
         let speed = wanted.is_none().then_some(speed);
-        Typist {
-            name,
-            tone: Tone::of(chip.is_cpu),
-            chosen: chip == chosen.chip,
-            speed,
-            label,
-            decoding: Some(decoding),
-        }
+        Typist { name, tone: Tone::of(chip.side), chosen: chip == chosen.chip, speed, label, decoding: Some(decoding) }
     };
     let reader = Typist {
         name: text().you().to_string(),
@@ -69,10 +62,10 @@ pub fn typists(chosen: &Decoding<'static>) -> Vec<Typist> {
         label: text().reading_speed(),
         decoding: None,
     };
-    let mut chips = lineup::beside(&[&roles.desktop_cpu, &roles.desktop_gpu, &roles.gpu], chosen.chip);
+    let mut chips = catalog::beside(&[&roles.desktop_cpu, &roles.desktop_gpu, &roles.gpu], chosen.chip);
     // Another choice takes the place of the chip that is most like it.
     if chips.len() > 3 {
-        chips.swap_remove(if chosen.chip.is_cpu { 0 } else { 1 });
+        chips.swap_remove(chosen.chip.side.pick(0, 1));
     }
     [reader].into_iter().chain(chips.into_iter().map(device)).collect()
 }

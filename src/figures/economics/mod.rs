@@ -3,22 +3,31 @@
 mod plot;
 mod prices;
 
-use content::{EconomicsText, Mark, Rich, Value};
+use content::{EconomicsText, Mark, Rich, Side, Value};
 use estimate::calibration::TRAINING_RANGE;
-use estimate::economics::Deal;
+use estimate::economics::RentOrBuy;
 use estimate::training::Training;
 use formats::human;
 use formats::keys::{Key, Unit};
 use leptos::prelude::*;
 
-use super::benchmark::TUNE_TOKENS;
-use super::lineup::{self, costs, quantity, result};
-use super::{Figure, Parts, Scene, State};
-use crate::figures::yours::Need;
-use crate::loaded::{content, ui};
+use crate::figures::shared::catalog::{self, TUNE_TOKENS, costs, quantity, result};
+use crate::scene::content::{content, ui};
+use crate::scene::key::link_keys;
+use crate::scene::{Figure, Need, Parts, Scene, State};
 use crate::ui::chart::{self, Chart};
 use crate::ui::{Note, Row, Tone, Unset, explainer, field, gauge, group, live, notice, paragraphs, remark, table};
-use prices::Plan;
+use prices::Scenario;
+
+link_keys! {
+    COOLING = "cooling",
+    ELECTRICITY = "electricity",
+    HOST = "host",
+    LIFETIME = "lifetime",
+    PRICE = "price",
+    RENT = "rent",
+    RUNS = "runs",
+}
 
 pub const FIGURE: Figure = Figure {
     id: "economics",
@@ -31,6 +40,8 @@ pub const FIGURE: Figure = Figure {
         needs: &[Need::Roof, Need::Power],
         ..Scene::PLAIN
     }],
+    content_files: &["hardware.json", "models.json", "costs.json", "runs.json"],
+    ..Figure::PLAIN
 };
 
 fn text() -> &'static EconomicsText {
@@ -39,58 +50,59 @@ fn text() -> &'static EconomicsText {
 
 fn keys() -> Vec<Key> {
     let own = vec![
-        lineup::tokens_key(TUNE_TOKENS),
-        lineup::count_key(),
-        Key::decimal("runs", 0.01, 1e6, Unit::Plain, Some(30.0)),
+        catalog::tokens_key(TUNE_TOKENS),
+        catalog::count_key(),
+        Key::decimal(key::RUNS, 0.01, 1e6, Unit::Plain, Some(30.0)),
     ];
-    [lineup::keys(&costs().models.tuned, &costs().devices.older_gpu), own, prices::keys()].concat()
+    [catalog::keys(&costs().models.tuned, &costs().devices.older_gpu), own, prices::keys()].concat()
 }
 
-fn answer(plan: &Plan) -> Rich {
-    let device = plan.run.chip.device.noun();
-    let deal = match plan.deal() {
-        Some(deal) => deal,
-        None if plan.rent.is_none() => return text().no_rent(device),
+fn answer(scenario: &Scenario) -> Rich {
+    let device = scenario.run.chip.device.noun();
+    let costing = match scenario.costing() {
+        Some(costing) => costing,
+        None if scenario.rent.is_none() => return text().no_rent(device),
         None => return text().no_price(device),
     };
-    let Some(runs) = deal.break_even() else { return text().never() };
+    let Some(runs) = costing.break_even() else { return text().never() };
     let even = result("break-even-runs", runs, quantity);
-    match runs <= deal.lifetime_runs() {
-        true => text().pays(even, result("break-even-months", deal.months(runs), quantity)),
+    match runs <= costing.lifetime_runs() {
+        true => text().pays(even, result("break-even-months", costing.months(runs), quantity)),
         false => text().wears_out(even),
     }
 }
 
-fn caption(plan: &Plan, shows_answer: bool) -> Rich {
-    let basis = plan.basis();
+fn caption(scenario: &Scenario, shows_answer: bool) -> Rich {
+    let basis = scenario.basis();
     let main = text().caption(
-        result("run-seconds", plan.run.seconds(), human::duration),
+        result("run-seconds", scenario.run.seconds(), human::duration),
         human::percent((basis.runs / basis.capacity()).min(1.0)),
     );
-    let runs = plan.deal().and_then(|deal| deal.break_even()).filter(|_| shows_answer);
+    let runs = scenario.costing().and_then(|costing| costing.break_even()).filter(|_| shows_answer);
     let range =
         |runs: f64| [1.0 / TRAINING_RANGE, TRAINING_RANGE].map(|factor| quantity(human::round(factor * runs, 2)));
     runs.map(range).map(|[low, high]| text().range(low, high)).into_iter().fold(main, Rich::then)
 }
 
 /// One run on four machines. The chosen device has the reader's own rent.
-fn machines(plan: &Plan) -> AnyView {
+fn machines(scenario: &Scenario) -> AnyView {
     let roles = &costs().devices;
     let runs = [(&roles.server_cpu, 1.0), (&roles.older_gpu, 1.0), (&roles.older_gpu, 8.0), (&roles.gpu, 8.0)]
-        .map(|(id, count)| Training { chip: lineup::chip(id), count, ..plan.run });
+        .map(|(id, count)| Training { chip: catalog::chip(id), count, ..scenario.run });
     let row = |run: Training<'static>| {
-        let other = plan.on(run);
-        let name = if run.chip.is_cpu {
+        let other = scenario.on(run);
+        let name = if run.chip.side == Side::Cpu {
             text().cpu_server()
         } else {
             ui().many_devices(human::count(run.count), &*run.chip.device.name)
         };
         let name = if run.devices_wanted().is_some() { text().too_small(name) } else { name };
-        let rent =
-            other.rent.map_or_else(|| "–".into(), |rent| human::dollars(Deal { rent, ..other.basis() }.rented(1.0)));
+        let rent = other
+            .rent
+            .map_or_else(|| "–".into(), |rent| human::dollars(RentOrBuy { rent, ..other.basis() }.rented(1.0)));
         let [time, rent, power] = [human::duration(run.seconds()), rent, human::dollars(other.basis().powered(1.0))]
             .map(|text| Value::from(text).into());
-        Row { class: Tone::of(run.chip.is_cpu).name().into(), ..[name, time, rent, power].into() }
+        Row { class: Tone::of(run.chip.side).name().into(), ..[name, time, rent, power].into() }
     };
     let headings =
         vec![text().column_machine(), text().column_time(), text().column_rent(), text().column_electricity()];
@@ -99,35 +111,36 @@ fn machines(plan: &Plan) -> AnyView {
     vec![table("ledger", headings, runs.map(row).into()), footnote.into_any()].into_any()
 }
 
-fn method(plan: &Plan) -> AnyView {
-    let formula = plan.deal().map(|deal| {
+fn method(scenario: &Scenario) -> AnyView {
+    let formula = scenario.costing().map(|costing| {
         let [price, rent, electricity] =
-            [deal.price, deal.rent, deal.electricity].map(|dollars| format!("${}", human::exact(dollars)));
-        let (kilowatts, cooling) = (human::significant(deal.kilowatts / plan.cooling, 3), human::exact(plan.cooling));
-        let hours = human::significant(deal.hours, 3);
-        match deal.break_even() {
+            [costing.price, costing.rent, costing.electricity].map(|dollars| format!("${}", human::exact(dollars)));
+        let (kilowatts, cooling) =
+            (human::significant(costing.kilowatts / scenario.cooling, 3), human::exact(scenario.cooling));
+        let hours = human::significant(costing.hours, 3);
+        match costing.break_even() {
             Some(runs) => text().formula(price, hours, rent, kilowatts, cooling, electricity, quantity(runs)),
             None => text().formula_never(kilowatts, cooling, electricity, rent),
         }
     });
     let words = formula
         .into_iter()
-        .chain([text().method(human::ratio(TRAINING_RANGE), &*lineup::chip(&costs().devices.server_cpu).device.name)])
+        .chain([text().method(human::ratio(TRAINING_RANGE), &*catalog::chip(&costs().devices.server_cpu).device.name)])
         .collect();
-    vec![paragraphs(words), gauge(plan.run.time(), Some(content().benchmark.communication()))].into_any()
+    vec![paragraphs(words), gauge(scenario.run.time(), Some(content().benchmark.communication()))].into_any()
 }
 
 fn parts(state: State) -> Parts {
-    let plan = Memo::new(move |_| Plan::of(state));
-    let plot = Memo::new(move |_| plot::plot(&plan.read(), state.shows_answer()));
+    let scenario = Memo::new(move |_| Scenario::of(state));
+    let plot = Memo::new(move |_| plot::plot(&scenario.read(), state.shows_answer()));
     let too_many = move || {
-        let (run, basis) = plan.with(|plan| (plan.run, plan.basis()));
-        let words = text().too_many(lineup::devices(&run.chip, run.count), quantity(basis.capacity()));
-        let has_months = plan.read().deal().and_then(|deal| deal.break_even()).is_some();
+        let (run, basis) = scenario.with(|scenario| (scenario.run, scenario.basis()));
+        let words = text().too_many(catalog::devices(&run.chip, run.count), quantity(basis.capacity()));
+        let has_months = scenario.read().costing().and_then(|costing| costing.break_even()).is_some();
         (basis.runs > basis.capacity()).then(|| if has_months { words.then(text().at_that_pace()) } else { words })
     };
     let too_large = move || {
-        let run = plan.read().run;
+        let run = scenario.read().run;
         Some(text().too_large(
             human::bytes(run.network.state_bytes()),
             human::count(run.devices_wanted()?),
@@ -135,34 +148,34 @@ fn parts(state: State) -> Parts {
         ))
     };
     let unmet = move || {
-        if plan.read().deal().and_then(|deal| deal.break_even()).is_some() {
+        if scenario.read().costing().and_then(|costing| costing.break_even()).is_some() {
             Vec::new()
         } else {
             vec!["break-even-runs"]
         }
     };
-    let body = move || live(move || method(&plan.read()));
+    let body = move || live(move || method(&scenario.read()));
     let (explain, notes) =
         explainer(ui().estimated(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });
     let controls = vec![
-        lineup::model_menu(state),
-        field(state, "tokens", ui().tokens(), Unset::Never),
-        field(state, "runs", text().runs(), Unset::Never),
-        lineup::device_menu_clearing(state, &["price", "rent"]),
-        prices::button(state, plan),
+        catalog::model_menu(state),
+        field(state, key::TOKENS, ui().tokens(), Unset::Never),
+        field(state, key::RUNS, text().runs(), Unset::Never),
+        catalog::device_menu_clearing(state, &[key::PRICE, key::RENT]),
+        prices::button(state, scenario),
     ];
     Parts {
-        answer: Signal::derive(move || answer(&plan.read())),
+        answer: Signal::derive(move || answer(&scenario.read())),
         drawing: group(
             "stage split",
             [
                 view! { <Chart plot /> }.into_any(),
-                group("column side", [live(move || machines(&plan.read())), lineup::absent(unmet)]),
+                group("column side", [live(move || machines(&scenario.read())), catalog::absent(unmet)]),
             ],
         ),
         alternative: chart::alternative(plot),
         caption: vec![
-            remark("", move || caption(&plan.read(), state.shows_answer())),
+            remark("", move || caption(&scenario.read(), state.shows_answer())),
             notice(too_many),
             notice(too_large),
         ]

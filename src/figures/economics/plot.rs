@@ -1,44 +1,48 @@
 //! Total cost against runs, for a rented CPU, a rented device and a bought one.
 
 use content::{Mark, Rich};
-use estimate::economics::Deal;
+use estimate::economics::RentOrBuy;
 use estimate::training::Training;
 use formats::human;
 
-use super::prices::Plan;
+use super::prices::Scenario;
 use super::text;
-use crate::figures::lineup::{self, costs, quantity};
+use crate::figures::shared::catalog::{self, costs, quantity};
 use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
 /// A straight line of cost: its name, its colour, and its cost at any number of runs.
-type Way = (Rich, Tone, Deal, fn(&Deal, f64) -> f64);
+type Way = (Rich, Tone, RentOrBuy, fn(&RentOrBuy, f64) -> f64);
 
-pub fn plot(plan: &Plan, marked: bool) -> Plot {
-    let (deal, cpu) =
-        (plan.basis(), plan.on(Training { chip: lineup::chip(&costs().devices.server_cpu), count: 1.0, ..plan.run }));
-    let even = plan.deal().and_then(|deal| deal.break_even());
+pub fn plot(scenario: &Scenario, marked: bool) -> Plot {
+    let (costing, cpu) = (
+        scenario.basis(),
+        scenario.on(Training { chip: catalog::chip(&costs().devices.server_cpu), count: 1.0, ..scenario.run }),
+    );
+    let even = scenario.costing().and_then(|costing| costing.break_even());
     // A break-even far past the hardware's life is left out of view.
-    let life = deal.lifetime_runs();
+    let life = costing.lifetime_runs();
     let last = even.filter(|&runs| runs <= 3.0 * life).map_or(life, |runs| 2.2 * runs).clamp(1e-30, 1e50);
-    let top = (1.15 * deal.rented(last).max(deal.bought(last))).max(1e-30);
+    let top = (1.15 * costing.rented(last).max(costing.bought(last))).max(1e-30);
 
-    let is_cpu = plan.run.chip.is_cpu;
+    let side = scenario.run.chip.side;
     let ways: [Option<Way>; 3] = [
         cpu.rent
-            .filter(|_| cpu.run != plan.run)
-            .map(|_| (text().cpu_cloud(), Tone::Cpu, cpu.basis(), Deal::rented as _)),
-        plan.rent.map(|_| {
-            (if is_cpu { text().rented() } else { text().gpu_cloud() }, Tone::of(is_cpu), deal, Deal::rented as _)
+            .filter(|_| cpu.run != scenario.run)
+            .map(|_| (text().cpu_cloud(), Tone::Cpu, cpu.basis(), RentOrBuy::rented as _)),
+        scenario
+            .rent
+            .map(|_| (side.pick(text().rented(), text().gpu_cloud()), Tone::of(side), costing, RentOrBuy::rented as _)),
+        scenario.has_price().then(|| {
+            (text().bought(human::dollars(costing.bought(0.0))), Tone::Neither, costing, RentOrBuy::bought as _)
         }),
-        plan.has_price()
-            .then(|| (text().bought(human::dollars(deal.bought(0.0))), Tone::Neither, deal, Deal::bought as _)),
     ];
-    let line = |(name, tone, deal, cost): &Way| {
-        let (start, each) = (cost(deal, 0.0), if cost(deal, 0.0) > 0.0 { deal.powered(1.0) } else { cost(deal, 1.0) });
+    let line = |(name, tone, costing, cost): &Way| {
+        let (start, each) =
+            (cost(costing, 0.0), if cost(costing, 0.0) > 0.0 { costing.powered(1.0) } else { cost(costing, 1.0) });
         let end = last.min((top - start) / each);
         let label = Label {
-            at: (end, cost(deal, end)),
+            at: (end, cost(costing, end)),
             number: human::dollars(each),
             unit: text().a_run().to_string(),
             name: name.to_string(),
@@ -48,25 +52,25 @@ pub fn plot(plan: &Plan, marked: bool) -> Plot {
             tone: *tone,
             mark: Mark::Estimated,
             minor: false,
-            dots: [0.0, end].map(|x| Dot::at(x, cost(deal, x))).into(),
+            dots: [0.0, end].map(|x| Dot::at(x, cost(costing, x))).into(),
             label,
         }
     };
     let probe = |step: u8| {
         let x = human::round(last * f64::from(step) / 11.0, 2);
-        let row = |(name, tone, deal, cost): &Way| {
-            (*tone, text().probe_row(name.clone(), human::dollars(cost(deal, x))).to_string())
+        let row = |(name, tone, costing, cost): &Way| {
+            (*tone, text().probe_row(name.clone(), human::dollars(cost(costing, x))).to_string())
         };
         Probe { x, title: text().probe_title(quantity(x)).to_string(), rows: ways.iter().flatten().map(row).collect() }
     };
     let pin = |runs: f64| Pin {
         x: runs,
-        y: Some(deal.rented(runs)),
+        y: Some(costing.rented(runs)),
         tone: None,
-        words: text().break_even(quantity(runs), quantity(deal.months(runs))).to_string(),
+        words: text().break_even(quantity(runs), quantity(costing.months(runs))).to_string(),
     };
     let [cpu_run, rent, power, price] =
-        [cpu.basis().rented(1.0), deal.rented(1.0), deal.powered(1.0), deal.bought(0.0)].map(human::dollars);
+        [cpu.basis().rented(1.0), costing.rented(1.0), costing.powered(1.0), costing.bought(0.0)].map(human::dollars);
     Plot {
         lines: ways.iter().flatten().map(line).collect(),
         zones: (life < last)

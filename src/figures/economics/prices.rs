@@ -1,25 +1,25 @@
 //! The reader's job and prices, and the note in which the prices are changed.
 
 use content::{Fact, Rich};
-use estimate::economics::Deal;
+use estimate::economics::RentOrBuy;
 use estimate::training::{Network, Training};
 use formats::keys::{Key, Unit};
 use leptos::prelude::*;
 
-use super::text;
-use crate::figures::State;
-use crate::figures::lineup::{self, costs};
-use crate::loaded::ui;
+use super::{key, text};
+use crate::figures::shared::catalog::{self, costs};
+use crate::scene::content::ui;
+use crate::scene::{KeyName, State};
 use crate::ui::{self, Note, Unset, afresh, fact, field, group, note_button, remark};
 
 /// Each price's key, its limits and its unit.
-const KEYS: [(&str, f64, f64, Unit); 6] = [
-    ("price", 1.0, 1e8, Unit::Dollars),
-    ("host", 0.0, 1e8, Unit::Dollars),
-    ("rent", 0.001, 500.0, Unit::Dollars),
-    ("electricity", 0.0, 100.0, Unit::Dollars),
-    ("cooling", 1.0, 5.0, Unit::Plain),
-    ("lifetime", 0.1, 50.0, Unit::Plain),
+const KEYS: [(KeyName, f64, f64, Unit); 6] = [
+    (key::PRICE, 1.0, 1e8, Unit::Dollars),
+    (key::HOST, 0.0, 1e8, Unit::Dollars),
+    (key::RENT, 0.001, 500.0, Unit::Dollars),
+    (key::ELECTRICITY, 0.0, 100.0, Unit::Dollars),
+    (key::COOLING, 1.0, 5.0, Unit::Plain),
+    (key::LIFETIME, 0.1, 50.0, Unit::Plain),
 ];
 
 pub fn keys() -> Vec<Key> {
@@ -28,7 +28,7 @@ pub fn keys() -> Vec<Key> {
 
 /// A job that is run over and over, with the prices that the link gives or the content has.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plan {
+pub struct Scenario {
     pub run: Training<'static>,
     runs: f64,
     price: Option<f64>,
@@ -43,25 +43,26 @@ fn value(known: &Option<Fact>) -> Option<f64> {
     known.as_ref().map(|known| known.value)
 }
 
-impl Plan {
+impl Scenario {
     pub fn of(state: State) -> Self {
-        let (network, chip) = (Network::of(&lineup::account(&state.get("model"))), lineup::chip(&state.get("device")));
+        let (network, chip) =
+            (Network::of(&catalog::account(&state.get(key::MODEL))), catalog::chip(&state.get(key::DEVICE)));
         Self {
             run: Training {
-                count: state.amount("count"),
-                ..Training::new(network, state.amount("tokens"), chip, lineup::calibration())
+                count: state.amount(key::COUNT),
+                ..Training::new(network, state.amount(key::TOKENS), chip, catalog::calibration())
             },
-            runs: state.amount("runs"),
-            price: state.number("price").or(value(&chip.device.price_usd)),
-            host: state.number("host").unwrap_or(0.0),
-            rent: state.number("rent").or(value(&chip.device.rent_usd_h)),
-            electricity: state.number("electricity").unwrap_or(costs().electricity_usd_kwh.value),
-            cooling: state.number("cooling").unwrap_or(costs().cooling.value),
-            lifetime: state.number("lifetime").unwrap_or(costs().lifetime_years.value),
+            runs: state.amount(key::RUNS),
+            price: state.number(key::PRICE).or(value(&chip.device.price_usd)),
+            host: state.number(key::HOST).unwrap_or(0.0),
+            rent: state.number(key::RENT).or(value(&chip.device.rent_usd_h)),
+            electricity: state.number(key::ELECTRICITY).unwrap_or(costs().electricity_usd_kwh.value),
+            cooling: state.number(key::COOLING).unwrap_or(costs().cooling.value),
+            lifetime: state.number(key::LIFETIME).unwrap_or(costs().lifetime_years.value),
         }
     }
 
-    /// The same plan for another run. Another kind of device has its listed prices.
+    /// The same scenario for another run. Another kind of device has its listed prices.
     pub fn on(&self, run: Training<'static>) -> Self {
         match run.chip == self.run.chip {
             true => Self { run, ..*self },
@@ -74,9 +75,9 @@ impl Plan {
         }
     }
 
-    /// The deal as far as it is known, with 0 for a price or a rent that is not.
-    pub fn basis(&self) -> Deal {
-        Deal {
+    /// The costing as far as it is known, with 0 for a price or a rent that is not.
+    pub fn basis(&self) -> RentOrBuy {
+        RentOrBuy {
             hours: self.run.seconds() / 3600.0,
             count: self.run.count,
             runs: self.runs,
@@ -88,8 +89,8 @@ impl Plan {
         }
     }
 
-    /// The deal, if both the price and the rent are known.
-    pub fn deal(&self) -> Option<Deal> {
+    /// The costing, if both the price and the rent are known.
+    pub fn costing(&self) -> Option<RentOrBuy> {
         self.price.and(self.rent).map(|_| self.basis())
     }
 
@@ -105,34 +106,49 @@ fn dated(known: Option<&Fact>, unit: &str) -> Rich {
     )
 }
 
-fn fields(state: State, plan: Memo<Plan>) -> AnyView {
-    type Row = (&'static str, Rich, fn(&Plan) -> Option<f64>, fn(&Plan) -> Rich);
-    let server = |_: &Plan| {
+fn fields(state: State, scenario: Memo<Scenario>) -> AnyView {
+    type Row = (KeyName, Rich, fn(&Scenario) -> Option<f64>, fn(&Scenario) -> Rich);
+    let server = |_: &Scenario| {
         text().host_default(costs().server_usd.note.as_deref().unwrap_or_default(), fact(&costs().server_usd, "$"))
     };
     let rows: [Row; 7] = [
-        ("price", text().price(), |plan| plan.price, |plan| dated(plan.run.chip.device.price_usd.as_ref(), "$")),
-        ("rent", text().rent(), |plan| plan.rent, |plan| dated(plan.run.chip.device.rent_usd_h.as_ref(), "$")),
-        ("host", text().host(), |plan| Some(plan.host), server),
         (
-            "electricity",
+            key::PRICE,
+            text().price(),
+            |scenario| scenario.price,
+            |scenario| dated(scenario.run.chip.device.price_usd.as_ref(), "$"),
+        ),
+        (
+            key::RENT,
+            text().rent(),
+            |scenario| scenario.rent,
+            |scenario| dated(scenario.run.chip.device.rent_usd_h.as_ref(), "$"),
+        ),
+        (key::HOST, text().host(), |scenario| Some(scenario.host), server),
+        (
+            key::ELECTRICITY,
             text().electricity(),
-            |plan| Some(plan.electricity),
+            |scenario| Some(scenario.electricity),
             |_| dated(Some(&costs().electricity_usd_kwh), "$"),
         ),
-        ("cooling", text().cooling(), |plan| Some(plan.cooling), |_| dated(Some(&costs().cooling), "")),
-        ("lifetime", text().lifetime(), |plan| Some(plan.lifetime), |_| dated(Some(&costs().lifetime_years), "")),
-        ("count", ui().devices(), |plan| Some(plan.run.count), |_| text().count_default()),
+        (key::COOLING, text().cooling(), |scenario| Some(scenario.cooling), |_| dated(Some(&costs().cooling), "")),
+        (
+            key::LIFETIME,
+            text().lifetime(),
+            |scenario| Some(scenario.lifetime),
+            |_| dated(Some(&costs().lifetime_years), ""),
+        ),
+        (key::COUNT, ui().devices(), |scenario| Some(scenario.run.count), |_| text().count_default()),
     ];
     let row = |(key, label, number, about): Row| {
-        let input = field(state, key, label, Unset::Shows(Signal::derive(move || number(&plan.read()))));
-        group("", [input, remark("hint", move || about(&plan.read()))])
+        let input = field(state, key, label, Unset::Shows(Signal::derive(move || number(&scenario.read()))));
+        group("", [input, remark("hint", move || about(&scenario.read()))])
     };
     group("fields", rows.map(row))
 }
 
 /// The control that opens the prices.
-pub fn button(state: State, plan: Memo<Plan>) -> AnyView {
+pub fn button(state: State, scenario: Memo<Scenario>) -> AnyView {
     let body = move || {
         let resets = Trigger::new();
         let reset = Callback::new(move |()| {
@@ -140,10 +156,10 @@ pub fn button(state: State, plan: Memo<Plan>) -> AnyView {
             resets.notify();
         });
         let totals = [
-            remark("readout", move || without_outputs(super::answer(&plan.read()))),
+            remark("readout", move || without_outputs(super::answer(&scenario.read()))),
             ui::button(text().reset(), reset),
         ];
-        vec![group("totals", totals), afresh(resets, move || fields(state, plan))]
+        vec![group("totals", totals), afresh(resets, move || fields(state, scenario))]
     };
     note_button(text().prices(), "pill", move || Note { title: text().prices(), body: body.into() })
 }

@@ -5,16 +5,16 @@ use formats::config::{Config, Family};
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::text;
-use crate::figures::State;
-use crate::loaded::content;
+use super::{key, text};
+use crate::scene::content::{content, ui};
+use crate::scene::{KeyName, State};
 use crate::ui;
 
 /// The value of the menu's entry for a model that is no preset, or an edited one.
 const OWN: &str = "";
 
 /// Link keys with their values.
-type Keys = Vec<(&'static str, String)>;
+type Keys = Vec<(KeyName, String)>;
 
 /// The model that the link describes.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,28 +29,28 @@ pub struct Choice {
 pub fn keys() -> Vec<Key> {
     let models = &content().models;
     let ids = models.models.iter().map(|model| model.id.as_str()).chain([Models::CUSTOM]);
-    let field = |field: &Field| Key::optional_whole(field.name, field.min, field.max);
+    let field = |field: &Field| Key::optional_whole(KeyName(field.name), field.min, field.max);
     let own = [
-        Key::choice("model", ids, &models.small().id),
-        Key::choice("family", Family::ALL.map(|(_, id, _)| id), ""),
-        Key::choice("nested", ["0", "1"], "0"),
+        Key::choice(key::MODEL, ids, &models.small().id),
+        Key::choice(key::FAMILY, Family::ALL.map(|(_, id, _)| id), ""),
+        key::switch(key::NESTED),
     ];
     own.into_iter().chain(Shape::FIELDS.iter().map(field)).collect()
 }
 
 impl Choice {
     pub fn of(state: State) -> Self {
-        let preset = content().models.model(&state.get("model"));
+        let preset = content().models.model(&state.get(key::MODEL));
         let mut shape = preset.map_or_else(Shape::default, |model| model.shape);
         for field in Shape::FIELDS {
             // A custom model takes any size that it must have, and is not given, from the small preset.
             let needed = (preset.is_none() && field.min > 0).then(|| (field.get)(&content().models.small().shape));
-            if let Some(value) = state.whole(field.name).map(|value| value as u64).or(needed) {
+            if let Some(value) = state.whole(KeyName(field.name)).map(|value| value as u64).or(needed) {
                 (field.set)(&mut shape, value);
             }
         }
-        let family = Family::named(&state.get("family")).filter(|_| preset.is_none());
-        Self { preset, family, nested: preset.is_none() && state.get("nested") == "1", shape }
+        let family = Family::named(&state.get(key::FAMILY)).filter(|_| preset.is_none());
+        Self { preset, family, nested: preset.is_none() && state.is_on(key::NESTED), shape }
     }
 
     pub fn is_edited(&self) -> bool {
@@ -69,12 +69,13 @@ impl Choice {
 
 fn set(state: State, model: &str, config: Option<&Config>) {
     let value = |field: &Field| config.map(|config| (field.get)(&config.shape)).filter(|&value| value > 0);
-    let fields =
-        Shape::FIELDS.iter().map(|field| (field.name, value(field).map(|value| value.to_string()).unwrap_or_default()));
+    let fields = Shape::FIELDS
+        .iter()
+        .map(|field| (KeyName(field.name), value(field).map(|value| value.to_string()).unwrap_or_default()));
     let own = [
-        ("model", model.into()),
-        ("family", config.map_or("", |config| config.family.id()).into()),
-        ("nested", if config.is_some_and(|config| config.nested) { "1" } else { "" }.into()),
+        (key::MODEL, model.into()),
+        (key::FAMILY, config.map_or("", |config| config.family.id()).into()),
+        (key::NESTED, if config.is_some_and(|config| config.nested) { "1" } else { "" }.into()),
     ];
     state.set_all(&own.into_iter().chain(fields).collect::<Vec<_>>());
 }
@@ -92,7 +93,7 @@ pub fn set_config(state: State, config: &Config) {
 /// The presets, after the reader's own model if they have had one. That stays on offer while they look at others.
 pub fn menu(state: State, choice: Memo<Choice>) -> AnyView {
     let own = Memo::new(move |earlier: Option<&Option<(Rich, Keys)>>| {
-        let keys = || keys().iter().map(|key| (key.name, state.get(key.name))).collect();
+        let keys = || keys().iter().map(|key| (KeyName(key.name), state.get(KeyName(key.name)))).collect();
         choice.read().own_name().map(|name| (name, keys())).or_else(|| earlier?.clone())
     });
     let own_name = Memo::new(move |_| own.read().as_ref().map(|(name, _)| name.to_string()));
@@ -101,10 +102,10 @@ pub fn menu(state: State, choice: Memo<Choice>) -> AnyView {
         own_name.get().map(|name| (OWN.into(), name)).into_iter().chain(presets).collect()
     });
     let chosen =
-        Signal::derive(move || if choice.read().own_name().is_some() { OWN.into() } else { state.get("model") });
+        Signal::derive(move || if choice.read().own_name().is_some() { OWN.into() } else { state.get(key::MODEL) });
     let choose = Callback::new(move |id: String| match own.get_untracked() {
         Some((_, keys)) if id == OWN => state.set_all(&keys),
         _ => set_preset(state, &id),
     });
-    ui::menu(crate::loaded::ui().model(), entries, chosen, choose)
+    ui::menu(ui().model(), entries, chosen, choose)
 }

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::choice::{self, Choice};
 use super::import::Importer;
 use super::text;
-use crate::figures::State;
+use crate::scene::{KeyName, State};
 use crate::ui::{self, Note, Unset, afresh, group, note_button, remark, rich};
 
 /// The fields that most models need. The others are folded away.
@@ -20,7 +20,7 @@ const AUTOMATIC: [&str; 3] = ["kv_heads", "head_width", "expert_width"];
 fn control(state: State, choice: Memo<Choice>, field: &'static Field) -> AnyView {
     let (label, value) = (text().named(field.name), Memo::new(move |_| (field.get)(&choice.read().shape)));
     if field.is_switch() {
-        let flip = move |event| state.set(field.name, if event_target_checked(&event) { "1" } else { "0" });
+        let flip = move |event| state.set(KeyName(field.name), if event_target_checked(&event) { "1" } else { "0" });
         return view! { <label class="switch"><input type="checkbox" prop:checked=move || value.get() == 1 on:change=flip /> {rich(label)}</label> }.into_any();
     }
     // An empty field shows what the preset has, or what follows from the other fields.
@@ -33,7 +33,7 @@ fn control(state: State, choice: Memo<Choice>, field: &'static Field) -> AnyView
     } else {
         Unset::Hint(inherited)
     };
-    group("", [ui::field(state, field.name, label, unset)])
+    group("", [ui::field(state, KeyName(field.name), label, unset)])
 }
 
 /// The control that opens the editor.

@@ -12,8 +12,8 @@ use web_sys::{DataTransfer, Element, File, FileList, HtmlInputElement};
 
 use super::choice::{self, Choice};
 use super::text;
-use crate::figures::{State, quoted};
-use crate::ui::{card, listen, picker, rich};
+use crate::scene::{State, quoted};
+use crate::ui::{listen, picker, rich};
 
 /// What came of the last config.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +36,7 @@ impl Importer {
     /// Also listens for a drop or a paste on the figure.
     pub fn new(state: State, choice: Memo<Choice>) -> Self {
         let importer = Self { state, choice, outcome: RwSignal::new(None), offers: StoredValue::new(0) };
-        let card = move || card::element(state.figure_id());
+        let card = move || state.card.element.get_untracked();
         let within = move |event: &ev::Event| {
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
             let inside = |selector: &str| {
@@ -46,7 +46,9 @@ impl Importer {
                 !inside("dialog, .card") && card().is_some_and(|card| card.matches(":hover, .embed *").unwrap_or(false))
             };
             (
-                inside(&format!("[data-figure={}], dialog:has(.editor)", state.figure_id())) || pointed_at(),
+                card().is_some_and(|card| card.contains(target.as_deref()))
+                    || inside("dialog:has(.editor)")
+                    || pointed_at(),
                 inside("input, textarea"),
             )
         };

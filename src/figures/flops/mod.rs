@@ -12,12 +12,20 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::{Figure, Parts, Scene, State, matchup};
-use crate::loaded::{content, ui};
+use crate::figures::shared::matchup;
+use crate::scene::content::{content, ui};
+use crate::scene::key::link_keys;
+use crate::scene::{Figure, Parts, Scene, State};
 use crate::ui::chart::{self, Chart};
 use crate::ui::{Tone, amount, bars, group, live, remark, stat};
 use choice::Choice;
 use import::Importer;
+
+link_keys! {
+    CONTEXT = "context",
+    FAMILY = "family",
+    NESTED = "nested",
+}
 
 const LONGEST_CONTEXT: u64 = 100_000_000;
 
@@ -28,12 +36,14 @@ pub const FIGURE: Figure = Figure {
         label: || text().question(),
         question: || text().question(),
         keys: || {
-            [choice::keys(), vec![Key::whole("context", 1, LONGEST_CONTEXT, 1024)], matchup::keys().into()].concat()
+            [choice::keys(), vec![Key::whole(key::CONTEXT, 1, LONGEST_CONTEXT, 1024)], matchup::keys().into()].concat()
         },
         veiled: true,
         parts,
         ..Scene::PLAIN
     }],
+    content_files: &["models.json", "hardware.json"],
+    ..Figure::PLAIN
 };
 
 fn text() -> &'static FlopsText {
@@ -44,15 +54,15 @@ fn stats(account: &Account, context: f64, chips: Matchup, explain: Callback<Mark
     let cell = |tone: Tone, name: &'static str, number: f64, write: fn(f64) -> String, label: Rich| {
         stat(tone, Value::estimated(write(number)).output(name, number).into(), label, Some(explain))
     };
-    let (active, heat) = (account.parameters_used(1.0), chips.heat(context, account.pass(context)));
+    let (active, comparison) = (account.parameters_used(1.0), chips.compare(context, account.pass(context)));
     let parameters =
         if active < account.parameters { text().parameters_active(human::brief(active)) } else { text().parameters() };
     let cells = [
         cell(Tone::Ink, "parameters", account.parameters, human::brief, parameters),
         cell(Tone::Ink, "weight-bytes", account.weight_bytes(16.0), human::precise_bytes, text().weights()),
         cell(Tone::Ink, "kv-cache-bytes", account.kv_cache_bytes(context), human::precise_bytes, text().kv_cache()),
-        cell(Tone::Cpu, "cpu-seconds", heat.cpu, human::duration, text().pass_on(&*chips.cpu.name)),
-        cell(Tone::Gpu, "gpu-seconds", heat.gpu, human::duration, text().pass_on(&*chips.gpu.name)),
+        cell(Tone::Cpu, "cpu-seconds", comparison.cpu, human::duration, text().pass_on(&*chips.cpu.name)),
+        cell(Tone::Gpu, "gpu-seconds", comparison.gpu, human::duration, text().pass_on(&*chips.gpu.name)),
     ];
     group("stats", cells)
 }
@@ -83,7 +93,7 @@ fn parts(state: State) -> Parts {
     let choice = Memo::new(move |_| Choice::of(state));
     let account = Memo::new(move |_| Account::new(&choice.read().shape));
     let (context, chips) =
-        (Memo::new(move |_| state.whole("context").unwrap_or(1) as f64), Memo::new(move |_| matchup::chosen(state)));
+        (Memo::new(move |_| state.whole(key::CONTEXT).unwrap_or(1) as f64), Memo::new(move |_| matchup::chosen(state)));
     let plot = Memo::new(move |_| shares::plot(&account.read(), context.get()));
     let (explain, notes) = matchup::explainer(
         state,
@@ -108,7 +118,7 @@ fn parts(state: State) -> Parts {
     };
     let controls = vec![
         choice::menu(state, choice),
-        amount(state, "context", ui().context(), shares::contexts().map(|context| context as f64).collect()),
+        amount(state, key::CONTEXT, ui().context(), shares::contexts().map(|context| context as f64).collect()),
         editor::button(state, choice, importer, context),
         importer.picker(),
     ];

@@ -11,10 +11,19 @@ use formats::human;
 use formats::keys::Key;
 use kernels::ladder::RUNGS;
 
-use super::{Figure, State, lineup};
-use crate::loaded::content;
+use crate::figures::shared::catalog;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
+use crate::scene::{Figure, State};
 
-pub const FIGURE: Figure = Figure { id: "ladder", scenes: &[rungs::SCENE, own::SCENE] };
+link_keys! {
+    RUNG = "rung",
+    SIZE = "size",
+    VIEW = "view",
+    WGSL = "wgsl",
+}
+
+pub const FIGURE: Figure = Figure { id: "ladder", scenes: &[rungs::SCENE, own::SCENE], ..Figure::PLAIN };
 
 /// The place of the rung that both scenes open on.
 const USUAL_RUNG: usize = 6;
@@ -25,11 +34,11 @@ fn text() -> &'static LadderText {
 
 /// The keys of both scenes: the chosen rung, and the reader's kernel if it is not that rung's.
 fn shared_keys() -> Vec<Key> {
-    vec![Key::choice("rung", RUNGS.iter().map(|rung| rung.id), RUNGS[USUAL_RUNG].id), Key::text("wgsl")]
+    vec![Key::choice(key::RUNG, RUNGS.iter().map(|rung| rung.id), RUNGS[USUAL_RUNG].id), Key::text(key::WGSL)]
 }
 
 fn chosen(state: State) -> usize {
-    state.position("rung").unwrap_or(USUAL_RUNG)
+    state.position(key::RUNG).unwrap_or(USUAL_RUNG)
 }
 
 fn name(rung: usize) -> Rich {
@@ -38,5 +47,5 @@ fn name(rung: usize) -> Rich {
 
 /// A share of an output, which may be too small for a percentage.
 fn error(share: f64) -> Rich {
-    if share > 0.0 { text().one_in(lineup::quantity(human::round(1.0 / share, 2))) } else { text().exact() }
+    if share > 0.0 { text().one_in(catalog::quantity(human::round(1.0 / share, 2))) } else { text().exact() }
 }

@@ -1,20 +1,20 @@
 //! The second scene: the reader edits a kernel, and it joins the GPU's ladder if it is right.
 
-use content::{Mark, Rich, Value};
+use content::{Mark, Rich, Side, Value};
 use formats::human;
 use kernels::Fault;
-use kernels::gpu::MOST_TURNS;
+use kernels::gpu::MAX_LOOP_ITERATIONS;
 use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES};
+use lab::{CustomKernelResult, Request, Run};
 use leptos::prelude::*;
 
 use super::drafts::{drafts, is_known, keep, save};
 use super::standings::{Standings, bars};
-use super::{USUAL_RUNG, chosen, error, name, rungs, shared_keys, text};
-use crate::figures::{Parts, Scene, State, running};
-use crate::lab::race::ladder;
-use crate::lab::results::{Attempt, Run, Side, results};
+use super::{USUAL_RUNG, chosen, error, key, name, rungs, shared_keys, text};
+use crate::scene::results::results;
+use crate::scene::{Parts, Scene, State, runs};
 use crate::ui::code::{Faults, editor};
-use crate::ui::{Note, Notes, group, menu, note_button, notices, paragraphs, remark};
+use crate::ui::{Note, Notes, group, menu, note_button, notices, paragraphs, remark, running};
 
 /// In a link an empty text means the rung's own, so an editor that was emptied has this in its place.
 const EMPTIED: &str = "\u{200b}";
@@ -34,7 +34,7 @@ fn in_link(source: String) -> String {
 
 /// The text in the editor.
 pub fn source_of(state: State) -> String {
-    match state.get("wgsl") {
+    match state.get(key::WGSL) {
         own if own.is_empty() => {
             RUNGS[Some(chosen(state)).filter(|&rung| rung >= FIRST_GPU_RUNG).unwrap_or(USUAL_RUNG)].source.into()
         }
@@ -43,8 +43,8 @@ pub fn source_of(state: State) -> String {
     }
 }
 
-fn answer(attempt: Option<&Attempt>, standings: &Standings) -> Rich {
-    let score = match attempt.map(|attempt| &attempt.outcome) {
+fn answer(result: Option<&CustomKernelResult>, standings: &Standings) -> Rich {
+    let score = match result.map(|result| &result.outcome) {
         None => return text().own_prompt(),
         Some(Err(Fault::Compile(_))) => return text().own_broken(),
         Some(Err(Fault::Wrong { .. })) => return text().own_wrong(),
@@ -60,11 +60,11 @@ fn answer(attempt: Option<&Attempt>, standings: &Standings) -> Rich {
 }
 
 fn endless() -> Rich {
-    text().endless(human::count(MOST_TURNS as f64), SIZES[0].to_string())
+    text().endless(human::count(MAX_LOOP_ITERATIONS as f64), SIZES[0].to_string())
 }
 
 /// What went wrong, in as many messages as there are faults.
-fn faults(&Attempt { size, ref outcome, .. }: &Attempt) -> Vec<Rich> {
+fn faults(&CustomKernelResult { size, ref outcome, .. }: &CustomKernelResult) -> Vec<Rich> {
     let at = human::count(size as f64);
     let words = match outcome {
         Ok(_) | Err(Fault::NoHalf) => return Vec::new(),
@@ -90,11 +90,11 @@ fn faults(&Attempt { size, ref outcome, .. }: &Attempt) -> Vec<Rich> {
     vec![words]
 }
 
-fn caption(attempt: Option<&Attempt>, source: &str, linked: bool) -> Rich {
-    match attempt {
-        _ if linked && attempt.is_none_or(|attempt| attempt.source != source) => text().linked(),
-        Some(attempt) if attempt.source != source => text().edited_since(),
-        Some(Attempt { outcome: Ok(score), .. }) => text().own_error(error(score.error)),
+fn caption(result: Option<&CustomKernelResult>, source: &str, linked: bool) -> Rich {
+    match result {
+        _ if linked && result.is_none_or(|result| result.source != source) => text().linked(),
+        Some(result) if result.source != source => text().edited_since(),
+        Some(CustomKernelResult { outcome: Ok(score), .. }) => text().own_error(error(score.error)),
         Some(_) => Rich::default(),
         None => text().own_caption(SIZES[0].to_string()),
     }
@@ -119,8 +119,8 @@ fn texts_menu(state: State, source: Memo<String>, linked: Memo<bool>) -> AnyView
     let choose = move |value: String| {
         keep(&source.read_untracked());
         match value.parse::<usize>() {
-            Ok(draft) => state.set("wgsl", &in_link(drafts().get_untracked().swap_remove(draft))),
-            Err(_) => state.set_all(&[("rung", value), ("wgsl", String::new())]),
+            Ok(draft) => state.set(key::WGSL, &in_link(drafts().get_untracked().swap_remove(draft))),
+            Err(_) => state.set_all(&[(key::RUNG, value), (key::WGSL, String::new())]),
         }
     };
     menu(text().start_from(), entries.into(), shown, Callback::new(choose))
@@ -132,38 +132,42 @@ fn rules() -> Note {
             text().rules_job(SIZES[0].to_string()),
             text().rules_groups(),
             text().rules_bindings(),
-            text().rules_limits(human::count(MOST_TURNS as f64), SIZES[0].to_string()),
+            text().rules_limits(human::count(MAX_LOOP_ITERATIONS as f64), SIZES[0].to_string()),
         ])
     };
     Note { title: text().rules(), body: body.into() }
 }
 
 fn parts(state: State) -> Parts {
-    let (standings, attempt) = (Memo::new(|_| Standings::now()), Memo::new(|_| results().attempt.get()));
+    let (standings, result) = (Memo::new(|_| Standings::now()), Memo::new(|_| results().custom_kernel.get()));
     let source = Memo::new(move |_| source_of(state));
     let linked = Memo::new(move |_| !is_known(&source.read()));
     let edit = move |typed: String| {
         save(&source.read_untracked(), &typed);
-        state.set("wgsl", &in_link(typed));
+        state.set(key::WGSL, &in_link(typed));
     };
-    let at_lines = Memo::new(move |_| match &*attempt.read() {
-        Some(Attempt { source: tried, outcome: Err(Fault::Compile(found)), .. }) if *tried == *source.read() => {
+    let at_lines = Memo::new(move |_| match &*result.read() {
+        Some(CustomKernelResult { source: tried, outcome: Err(Fault::Compile(found)), .. })
+            if *tried == *source.read() =>
+        {
             found.iter().filter_map(|found| Some((found.line?, found.message.clone()))).collect()
         }
-        Some(Attempt { source: tried, outcome: Err(Fault::Endless(line)), .. }) if *tried == *source.read() => {
+        Some(CustomKernelResult { source: tried, outcome: Err(Fault::Endless(line)), .. })
+            if *tried == *source.read() =>
+        {
             vec![(*line, endless().to_string())]
         }
         _ => Faults::new(),
     });
     let caption = vec![
-        remark("", move || caption(attempt.read().as_ref(), &source.read(), linked.get())),
-        notices(move || attempt.read().iter().flat_map(faults).collect()),
+        remark("", move || caption(result.read().as_ref(), &source.read(), linked.get())),
+        notices(move || result.read().iter().flat_map(faults).collect()),
         running::progress(),
-        running::messages(Run::Own.into(), None.into()),
+        running::messages(Run::CustomKernel.into(), None.into()),
     ];
     let notes = expect_context::<Notes>();
     Parts {
-        answer: Signal::derive(move || answer(attempt.read().as_ref(), &standings.read())),
+        answer: Signal::derive(move || answer(result.read().as_ref(), &standings.read())),
         drawing: group(
             "stage split workshop",
             [
@@ -174,7 +178,10 @@ fn parts(state: State) -> Parts {
         alternative: Signal::derive(move || standings.read().alternative(Side::Gpu)),
         caption: caption.into_any(),
         controls: vec![
-            running::button(Callback::new(move |()| ladder::start_own(source.get()))),
+            running::button(
+                state,
+                Callback::new(move |()| runs::start(Request::CustomKernel { source: source.get() })),
+            ),
             texts_menu(state, source, linked),
         ]
         .into_any(),

@@ -1,23 +1,28 @@
 //! The first scene: both ladders, and the idea of the rung that is chosen.
 
-use content::{Mark, Rich, Value};
+use content::{Mark, Rich, Side, Value};
 use estimate::traffic::{CACHE_LINES, SIDE, Walk};
 use formats::human;
 use formats::keys::Key;
 use kernels::ladder::{FIRST_GPU_RUNG, RUNGS, SIZES};
 use kernels::measure::Precision;
+use lab::{Request, Run, side_of_rung};
 use leptos::prelude::*;
 
 use super::standings::{Change, Standings, bars};
-use super::{chosen, drafts, error, name, own, shared_keys, text, traffic};
-use crate::figures::{Parts, Scene, State, running};
-use crate::lab::race::ladder::{self, side_of};
-use crate::lab::results::{Run, Side, results};
-use crate::loaded::content;
-use crate::ui::clock::{AT, Clock, Reel};
+use super::{chosen, drafts, error, key, name, own, shared_keys, text, traffic};
+use crate::scene::content::content;
+use crate::scene::results::results;
+use crate::scene::{Parts, Scene, State, runs};
+use crate::ui::clock::{Animation, Clock};
 use crate::ui::code::listing;
 use crate::ui::diagram::diagram;
-use crate::ui::{Note, Notes, Tone, button, choice, dropdown, group, live, note_button, paragraphs, remark, stat};
+use crate::ui::{
+    Note, Notes, Tone, button, choice, dropdown, group, live, note_button, paragraphs, remark, running, stat,
+};
+
+/// The view that shows a rung's source code.
+const SOURCE: &str = "source";
 
 pub const SCENE: Scene = Scene {
     id: "rungs",
@@ -32,9 +37,9 @@ pub const SCENE: Scene = Scene {
 fn keys() -> Vec<Key> {
     let sizes = SIZES.map(|size| size.to_string());
     let own = vec![
-        Key::choice("size", ["auto"].into_iter().chain(sizes.iter().map(String::as_str)), "auto"),
-        Key::choice("view", ["memory", "source"], "memory"),
-        Key::optional_whole(AT, 0, SIDE.pow(3) as u64),
+        Key::choice(key::SIZE, ["auto"].into_iter().chain(sizes.iter().map(String::as_str)), "auto"),
+        Key::choice(key::VIEW, ["memory", SOURCE], "memory"),
+        Key::optional_whole(key::AT, 0, SIDE.pow(3) as u64),
     ];
     [shared_keys(), own].concat()
 }
@@ -50,7 +55,7 @@ fn answer(standings: &Standings) -> Rich {
 
 /// What there is to say of the chosen rung on this device, and which others were slower.
 fn verdict(standings: &Standings, rung: usize) -> Rich {
-    let Some(climb) = standings.climb(side_of(rung)) else { return text().choose_rung() };
+    let Some(measured) = standings.measured(side_of_rung(rung)) else { return text().choose_rung() };
     let why = || {
         let software = RUNGS[rung].id == "workgroup-tiles" && results().has_software_gpu();
         if software {
@@ -59,13 +64,13 @@ fn verdict(standings: &Standings, rung: usize) -> Rich {
             content().ladder.rungs[rung].slower.as_ref().map(|why| why.plain())
         }
     };
-    let mut words = match (climb.scores.get(&rung), standings.change(rung)) {
+    let mut words = match (measured.scores.get(&rung), standings.change(rung)) {
         (Some(Err(fault)), _) => vec![text().rung_failed(name(rung), running::first_line(&fault.to_string()))],
         (_, Some(Change::Slower(times))) => {
             [text().slower_here(name(rung), human::ratio(times))].into_iter().chain(why()).collect()
         }
         (_, Some(Change::Level)) => [text().level_here(name(rung))].into_iter().chain(why()).collect(),
-        (None, _) if climb.lacks_f16 && Precision::of(RUNGS[rung].source) == Precision::Half => {
+        (None, _) if measured.lacks_f16 && Precision::of(RUNGS[rung].source) == Precision::Half => {
             vec![text().lacks_f16()]
         }
         _ => Vec::new(),
@@ -75,7 +80,7 @@ fn verdict(standings: &Standings, rung: usize) -> Rich {
         words.extend(single.map(|single| text().f16_error(error(score.error), error(single.error))));
     }
     let is_slower = |&other: &usize| {
-        standings.climb(side_of(other)).is_some() && matches!(standings.change(other), Some(Change::Slower(_)))
+        standings.measured(side_of_rung(other)).is_some() && matches!(standings.change(other), Some(Change::Slower(_)))
     };
     let slower: Vec<String> = (0..RUNGS.len()).filter(is_slower).map(|other| name(other).to_string()).collect();
     let otherwise = || if slower.is_empty() { text().choose_rung() } else { text().also_slower(slower.join(", ")) };
@@ -91,8 +96,10 @@ pub fn method() -> Note {
     let body = || {
         let (ladder, toy) = (&content().ladder, text().toy_note(SIDE.to_string(), CACHE_LINES.to_string()));
         let standings = untrack(Standings::now);
-        let records =
-            Side::BOTH.into_iter().zip([&ladder.cpu, &ladder.gpu]).filter(|&(side, _)| standings.climb(side).is_none());
+        let records = Side::BOTH
+            .into_iter()
+            .zip([&ladder.cpu, &ladder.gpu])
+            .filter(|&(side, _)| standings.measured(side).is_none());
         let own = [text().method_note(SIZES[0].to_string()), text().headline_note(), toy];
         paragraphs(records.map(|(_, record)| record.method.plain()).chain(own).collect())
     };
@@ -102,7 +109,7 @@ pub fn method() -> Note {
 /// The toy product, with its counts.
 fn animation(rung: Memo<usize>, walk: Memo<Walk>, clock: Clock) -> AnyView {
     let ticks = Memo::new(move |_| (clock.position() as usize).min(walk.read().steps.len()));
-    let tone = move || Tone::of(side_of(rung.get()) == Side::Cpu);
+    let tone = move || Tone::of(side_of_rung(rung.get()));
     let counts = move || {
         let (walk, ticks) = (walk.read(), ticks.get());
         let trips = ticks.checked_sub(1).map_or(0, |last| walk.steps[last].trips);
@@ -130,14 +137,15 @@ fn animation(rung: Memo<usize>, walk: Memo<Walk>, clock: Clock) -> AnyView {
 fn parts(state: State) -> Parts {
     let (standings, rung) = (Memo::new(|_| Standings::now()), Memo::new(move |_| chosen(state)));
     let (walk, shows_source) =
-        (Memo::new(move |_| Walk::of(rung.get())), Memo::new(move |_| state.get("view") == "source"));
-    let reel = Memo::new(move |_| {
+        (Memo::new(move |_| Walk::of(rung.get())), Memo::new(move |_| state.get(key::VIEW) == SOURCE));
+    let timing = Memo::new(move |_| {
         let last = walk.read().steps.len();
-        Reel { first: 0, last, pace: (last as f64 / 24.0).clamp(1.5, 12.0) }
+        Animation { first: 0, last, pace: (last as f64 / 24.0).clamp(1.5, 12.0) }
     });
-    let clock = Clock::new(state, reel);
-    let choose =
-        Callback::new(move |rung: usize| state.set_all(&[("rung", RUNGS[rung].id.into()), (AT, String::new())]));
+    let clock = Clock::new(state, timing);
+    let choose = Callback::new(move |rung: usize| {
+        state.set_all(&[(key::RUNG, RUNGS[rung].id.into()), (key::AT, String::new())])
+    });
     let detail = move || match shows_source.get() {
         true => live(move || {
             let rung = rung.get();
@@ -153,7 +161,7 @@ fn parts(state: State) -> Parts {
 
     let edit = Callback::new(move |()| {
         drafts::keep(&own::source_of(state));
-        state.set_all(&[("tab", "own".into()), ("wgsl", String::new())])
+        state.set_all(&[(key::TAB, own::SCENE.id.into()), (key::WGSL, String::new())])
     });
     let is_shader = Memo::new(move |_| rung.get() >= FIRST_GPU_RUNG);
     let tools = move || match shows_source.get() {
@@ -162,14 +170,14 @@ fn parts(state: State) -> Parts {
     };
     let sizes = SIZES.map(|size| text().fixed_size(human::count(size as f64)));
     let controls = vec![
-        running::button(Callback::new(move |()| ladder::start(state.whole("size")))),
+        running::button(state, Callback::new(move |()| runs::start(Request::Ladder { size: state.whole(key::SIZE) }))),
         dropdown(
             state,
-            "size",
+            key::SIZE,
             text().size(),
             [text().auto_size()].iter().chain(&sizes).map(Rich::to_string).collect(),
         ),
-        choice(state, "view", text().view(), vec![("memory", text().memory()), ("source", text().source())]),
+        choice(state, key::VIEW, text().view(), vec![("memory", text().memory()), (SOURCE, text().source())]),
         live(tools),
     ];
     let caption = vec![

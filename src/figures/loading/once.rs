@@ -5,11 +5,10 @@ use estimate::loading::Loading;
 use formats::human;
 use leptos::prelude::*;
 
-use super::{REEL, chosen, keys, pipes, played, text};
-use crate::figures::lineup::{self, costs, result};
-use crate::figures::yours::Need;
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::{content, ui};
+use super::{ANIMATION, chosen, key, keys, pipes, played, text};
+use crate::figures::shared::catalog::{self, costs, result};
+use crate::scene::content::{content, ui};
+use crate::scene::{KeyName, Need, Parts, Scene, State};
 use crate::ui::clock::Clock;
 use crate::ui::diagram::diagram;
 use crate::ui::{Note, button, dropdown, explainer, fact, gauge, group, live, paragraphs, remark, rich};
@@ -59,8 +58,7 @@ fn caption(loading: &Loading) -> Rich {
 
 /// What would make it fit, or the way back from that.
 fn ways_out(state: State, loading: &Loading) -> AnyView {
-    let way =
-        |label: Rich, keys: Vec<(&'static str, String)>| button(label, Callback::new(move |()| state.set_all(&keys)));
+    let way = |label: Rich, keys: Vec<(KeyName, String)>| button(label, Callback::new(move |()| state.set_all(&keys)));
     let mut ways = Vec::new();
     if overflows(loading) {
         let (count, slow) =
@@ -70,13 +68,13 @@ fn ways_out(state: State, loading: &Loading) -> AnyView {
         ways.extend(
             loading
                 .bits_that_fit()
-                .map(|bits| way(text().fewer_bits(bits.to_string()), vec![("bits", bits.to_string())])),
+                .map(|bits| way(text().fewer_bits(bits.to_string()), vec![(key::BITS, bits.to_string())])),
         );
-        ways.push(way(lineup::devices(&loading.chip, count), vec![("count", count.to_string())]));
-        ways.push(way(text().offload(human::duration(slow)), vec![("offload", "1".into())]));
+        ways.push(way(catalog::devices(&loading.chip, count), vec![(key::COUNT, count.to_string())]));
+        ways.push(way(text().offload(human::duration(slow)), vec![(key::OFFLOAD, "1".into())]));
     }
     if loading.count > 1.0 || loading.offload {
-        ways.push(way(text().undo(), vec![("count", String::new()), ("offload", String::new())]));
+        ways.push(way(text().undo(), vec![(key::COUNT, String::new()), (key::OFFLOAD, String::new())]));
     }
     group("controls ways", ways)
 }
@@ -97,7 +95,7 @@ fn method(loading: &Loading) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let (loading, clock) = (Memo::new(move |_| chosen(state)), Clock::new(state, Memo::new(|_| REEL)));
+    let (loading, clock) = (Memo::new(move |_| chosen(state)), Clock::new(state, Memo::new(|_| ANIMATION)));
     let alternative = Signal::derive(move || {
         let loading = loading.get();
         let [bytes, capacity] = [loading.bytes(), loading.capacity()].map(human::precise_bytes);
@@ -105,18 +103,27 @@ fn parts(state: State) -> Parts {
         text().once_alternative(bytes, &*loading.storage.name, rate, capacity, time).to_string()
     });
     let drawing = diagram("pipes", alternative, None, move |sheet| pipes::draw(sheet, &loading.get(), clock.share()));
-    let ways = move || (state.get("controls") != "0").then(|| ways_out(state, &loading.get())).into_any();
+    let ways = move || (state.has_controls()).then(|| ways_out(state, &loading.get())).into_any();
     let body = move || {
         let links = content().hardware.links.iter().map(|link| link.name.clone()).collect();
         // The way into the reader's own GPU is measured.
-        let menu =
-            loading.read_untracked().chip.device.own.is_none().then(|| dropdown(state, "link", text().link(), links));
+        let menu = loading
+            .read_untracked()
+            .chip
+            .device
+            .own
+            .is_none()
+            .then(|| dropdown(state, key::LINK, text().link(), links));
         vec![menu.into_any(), live(move || method(&loading.get()))]
     };
     let (explain, notes) =
         explainer(ui().estimated(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });
-    let drives =
-        dropdown(state, "storage", text().storage(), costs().storage.iter().map(|drive| drive.name.clone()).collect());
+    let drives = dropdown(
+        state,
+        key::STORAGE,
+        text().storage(),
+        costs().storage.iter().map(|drive| drive.name.clone()).collect(),
+    );
     Parts {
         answer: Signal::derive(move || answer(&loading.get())),
         drawing: vec![drawing, live(ways)].into_any(),
@@ -124,10 +131,10 @@ fn parts(state: State) -> Parts {
         caption: remark("", move || caption(&loading.get())),
         controls: vec![
             clock.controls(),
-            lineup::model_menu(state),
-            lineup::device_menu(state),
+            catalog::model_menu(state),
+            catalog::device_menu(state),
             drives,
-            lineup::bits_control(state),
+            catalog::bits_control(state),
         ]
         .into_any(),
         notes,

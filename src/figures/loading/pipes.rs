@@ -4,7 +4,7 @@ use estimate::loading::Loading;
 use formats::human;
 
 use super::text;
-use crate::figures::lineup;
+use crate::figures::shared::catalog;
 use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
@@ -93,10 +93,10 @@ fn flow(sketch: &mut Sketch, room: Area, across: f64, used: f64, share: f64, nar
 
 /// The memory as a tank, which fills from the bottom and can overflow.
 fn tank(sketch: &mut Sketch, mut area: Area, loading: &Loading, share: f64, narrow: bool) {
-    let (chip, tone, capacity) = (&loading.chip, Tone::of(loading.chip.is_cpu), loading.capacity());
+    let (chip, tone, capacity) = (&loading.chip, Tone::of(loading.chip.side), loading.capacity());
     let [name, about] = if narrow { area.take_bottom(2.8) } else { area.take_top(2.9) }.halves(0.5, 0.0, true);
     let devices =
-        if loading.count > 1.0 { lineup::devices(chip, loading.count).to_string() } else { chip.device.name.clone() };
+        if loading.count > 1.0 { catalog::devices(chip, loading.count).to_string() } else { chip.device.name.clone() };
     sketch
         .write(name, Middle, tone, if loading.stages().len() > 1 { text().gpu_memory() } else { text().own_memory() })
         .size(1.1)

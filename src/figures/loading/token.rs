@@ -1,16 +1,16 @@
 //! The second scene: every token reads the active weights again, so kinds of memory race.
 
-use content::{Mark, Rich, Style};
+use content::{Mark, Rich, Side, Style};
 use estimate::calibration::DECODING_RANGE;
 use estimate::decoding::Decoding;
 use estimate::loading::Loading;
 use formats::human;
 use leptos::prelude::*;
 
-use super::{REEL, chosen, keys, played, text};
-use crate::figures::lineup::{self, costs, quantity, result};
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::ui;
+use super::{ANIMATION, chosen, keys, played, text};
+use crate::figures::shared::catalog::{self, costs, quantity, result};
+use crate::scene::content::ui;
+use crate::scene::{Parts, Scene, State};
 use crate::ui::clock::Clock;
 use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch, diagram};
@@ -25,7 +25,7 @@ pub const SCENE: Scene =
 /// The model on each kind of memory, slowest first.
 fn racers(chosen: Loading<'static>) -> Vec<Loading<'static>> {
     let roles = &costs().devices;
-    let chips = lineup::beside(&[&roles.desktop_cpu, &roles.desktop_gpu, &roles.gpu], chosen.chip);
+    let chips = catalog::beside(&[&roles.desktop_cpu, &roles.desktop_gpu, &roles.gpu], chosen.chip);
     let mut racers: Vec<Loading> =
         chips.into_iter().map(|chip| Loading { chip, count: 1.0, offload: false, ..chosen }).collect();
     racers.sort_unstable_by(|a, b| b.pass_seconds().total_cmp(&a.pass_seconds()));
@@ -47,7 +47,7 @@ fn draw(sheet: Sheet, racers: &[Loading], share: f64, answered: bool) -> Sketch 
     let most = tokens(&racers[racers.len() - 1]);
     for (index, racer) in racers.iter().enumerate() {
         let cell = sheet.area.cell((1, racers.len()), index, 0.5);
-        let (mut row, tone) = (cell.centred(cell.w, cell.h.min(6.2)), Tone::of(racer.chip.is_cpu));
+        let (mut row, tone) = (cell.centred(cell.w, cell.h.min(6.2)), Tone::of(racer.chip.side));
         let (above, below, done) = (row.take_top(1.7), row.take_bottom(1.5), share * tokens(racer));
         sketch.write(above, Start, tone, name(racer)).size(1.2).bold(true).fit(0.48 * above.w);
         if answered {
@@ -75,7 +75,7 @@ fn method(loading: Loading<'static>) -> AnyView {
     let alone = Loading { count: 1.0, offload: false, ..loading };
     let Loading { account, chip, bits, .. } = alone;
     let likely =
-        Decoding { account, chip, count: 1.0, bits, context: 512.0, batch: 1.0, calibration: lineup::calibration() }
+        Decoding { account, chip, count: 1.0, bits, context: 512.0, batch: 1.0, calibration: catalog::calibration() }
             .tokens_per_second();
     let [speed, likely, low, high] =
         [1.0 / alone.pass_seconds(), likely, likely / DECODING_RANGE, likely * DECODING_RANGE].map(quantity);
@@ -88,7 +88,7 @@ fn method(loading: Loading<'static>) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let (racers, clock) = (Memo::new(move |_| racers(chosen(state))), Clock::new(state, Memo::new(|_| REEL)));
+    let (racers, clock) = (Memo::new(move |_| racers(chosen(state))), Clock::new(state, Memo::new(|_| ANIMATION)));
     let describe = |racer: &Loading| text().token_alternative(name(racer), ceiling(racer)).to_string();
     let alternative = Signal::derive(move || racers.read().iter().map(describe).collect::<Vec<_>>().join(" "));
     let answer = move || {
@@ -97,7 +97,7 @@ fn parts(state: State) -> Parts {
         let ratio = result("bandwidth-ratio", slow.pass_seconds() / fast.pass_seconds(), human::ratio);
         let mut words = text().token_answer(&*slow.chip.design.memory, &*fast.chip.design.memory, ratio);
         // The slowest memory is usually a CPU's, and is written in its colour.
-        let miscoloured = words.0.iter_mut().filter(|span| span.style == Style::Cpu && !slow.chip.is_cpu);
+        let miscoloured = words.0.iter_mut().filter(|span| span.style == Style::Cpu && slow.chip.side == Side::Gpu);
         miscoloured.for_each(|span| span.style = Style::Gpu);
         words
     };
@@ -119,9 +119,9 @@ fn parts(state: State) -> Parts {
         caption: remark("", caption),
         controls: vec![
             clock.controls(),
-            lineup::model_menu(state),
-            lineup::device_menu(state),
-            lineup::bits_control(state),
+            catalog::model_menu(state),
+            catalog::device_menu(state),
+            catalog::bits_control(state),
         ]
         .into_any(),
         notes,

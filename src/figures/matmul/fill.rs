@@ -1,16 +1,17 @@
 //! The first scene: two toy chips fill the cells of one small product.
 
-use content::{Mark, Rich, Value};
+use content::{Mark, PerSide, Rich, Side, Value};
+use estimate::Comparison;
 use estimate::matmul::Filler;
 use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
 use super::matrices::{self, LARGEST, Moment};
-use super::text;
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::ui;
-use crate::ui::clock::{AT, Clock, Reel};
+use super::{key, text};
+use crate::scene::content::ui;
+use crate::scene::{Parts, Scene, State};
+use crate::ui::clock::{Animation, Clock};
 use crate::ui::diagram::{Pointer, diagram};
 use crate::ui::{Note, choice, dropdown, explainer, live, paragraphs, remark, slider};
 
@@ -25,11 +26,11 @@ pub const SCENE: Scene =
 
 fn keys() -> Vec<Key> {
     vec![
-        Key::choice("mode", MODES.map(|(name, _)| name), "both"),
-        Key::whole("size", 2, LARGEST as u64, 6),
-        Key::choice("speed", SPEEDS.map(|(name, _)| name), "1"),
-        Key::optional_whole("cell", 0, (LARGEST * LARGEST - 1) as u64),
-        Key::optional_whole(AT, 0, Filler::CPU.ticks(LARGEST) as u64),
+        Key::choice(key::MODE, MODES.map(|(name, _)| name), "both"),
+        Key::whole(key::SIZE, 2, LARGEST as u64, 6),
+        Key::choice(key::SPEED, SPEEDS.map(|(name, _)| name), "1"),
+        Key::optional_whole(key::CELL, 0, (LARGEST * LARGEST - 1) as u64),
+        Key::optional_whole(key::AT, 0, Filler::CPU.ticks(LARGEST) as u64),
     ]
 }
 
@@ -44,9 +45,13 @@ fn answer(n: usize, fillers: &[Filler]) -> Rich {
             text().gpu_alone(cells, workers, ticks)
         };
     }
-    let lead = Filler::CPU.ticks(n) as f64 / Filler::GPU.ticks(n) as f64;
-    let ratio = Value::estimated(human::ratio(lead.max(1.0 / lead))).output("gpu-lead", lead);
-    if lead > 1.0 { text().gpu_sooner(cells, ratio) } else { text().cpu_sooner(cells, ratio) }
+    let ticks = Comparison::of(PerSide { cpu: Filler::CPU, gpu: Filler::GPU }.map(|filler| filler.ticks(n) as f64));
+    let ratio = Value::estimated(human::ratio(ticks.outcome().ratio)).output("gpu-lead", ticks.speedup());
+    match ticks.outcome().winner {
+        Some(Side::Gpu) => text().gpu_sooner(cells, ratio),
+        Some(Side::Cpu) => text().cpu_sooner(cells, ratio),
+        None => text().toys_level(cells),
+    }
 }
 
 fn sum(n: usize, cell: usize) -> Rich {
@@ -67,12 +72,12 @@ fn method(n: usize) -> AnyView {
 
 fn parts(state: State) -> Parts {
     let (n, fillers) =
-        (Memo::new(move |_| state.whole("size").unwrap_or(2)), Memo::new(move |_| state.among("mode", &MODES).1));
-    let reel = Memo::new(move |_| {
+        (Memo::new(move |_| state.whole(key::SIZE).unwrap_or(2)), Memo::new(move |_| state.among(key::MODE, &MODES).1));
+    let animation = Memo::new(move |_| {
         let last = fillers.get().iter().map(|filler| filler.ticks(n.get())).max().unwrap_or(1);
-        Reel { first: 0, last, pace: PACE * state.among("speed", &SPEEDS).1 }
+        Animation { first: 0, last, pace: PACE * state.among(key::SPEED, &SPEEDS).1 }
     });
-    let (clock, pointer) = (Clock::new(state, reel), Pointer::new(state, "cell"));
+    let (clock, pointer) = (Clock::new(state, animation), Pointer::new(state, key::CELL));
     let ticks = Memo::new(move |_| clock.position() as usize);
     let cell =
         Memo::new(move |_| pointer.spot.get().filter(|&cell| cell < n.get().pow(2)).unwrap_or(n.get() + n.get() / 2));
@@ -89,7 +94,7 @@ fn parts(state: State) -> Parts {
             n: n.get(),
             fillers: fillers.get(),
             ticks: ticks.get(),
-            longest: reel.get().last,
+            longest: animation.get().last,
             cell: cell.get(),
         };
         matrices::draw(sheet, &moment)
@@ -100,9 +105,9 @@ fn parts(state: State) -> Parts {
     let speeds = SPEEDS.map(|(name, _)| text().pace(format!("{name}×")).to_string());
     let controls = vec![
         clock.controls(),
-        choice(state, "mode", text().mode(), modes.collect()),
-        slider(state, "size", text().size(), 2..=LARGEST),
-        dropdown(state, "speed", text().speed(), speeds.into()),
+        choice(state, key::MODE, text().mode(), modes.collect()),
+        slider(state, key::SIZE, text().size(), 2..=LARGEST),
+        dropdown(state, key::SPEED, text().speed(), speeds.into()),
     ];
     let body = move || live(move || method(n.get()));
     let (explain, _) =

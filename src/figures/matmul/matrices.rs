@@ -1,5 +1,6 @@
 //! Draws A x B = C, with C as far as each toy chip has filled it.
 
+use content::Side;
 use estimate::matmul::Filler;
 use formats::human;
 
@@ -101,10 +102,10 @@ fn input(sketch: &mut Sketch, title: Area, grid: Area, matrix: usize, &Moment { 
 }
 
 fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, moment: &Moment) {
-    let (&Moment { n, ticks, longest, .. }, is_cpu) = (moment, filler == Filler::CPU);
-    let (tone, workers) = (Tone::of(is_cpu), filler.workers.to_string());
+    let (&Moment { n, ticks, longest, .. }, side) = (moment, if filler == Filler::CPU { Side::Cpu } else { Side::Gpu });
+    let (tone, workers) = (Tone::of(side), filler.workers.to_string());
     sketch
-        .write(title, Start, tone, if is_cpu { text().on_cpu(workers) } else { text().on_gpu(workers) })
+        .write(title, Start, tone, side.pick(text().on_cpu(&*workers), text().on_gpu(&*workers)))
         .size(1.1)
         .bold(true)
         .fit(title.w + 0.6);

@@ -1,14 +1,14 @@
 //! One of the four jobs as a card: its shape, its work, and each chip's time and gauge.
 
-use content::{Rich, Value};
+use content::{Rich, Side, Value};
 use estimate::matmul::{BATCH, SIDE, Scale, TOKENS, WIDTH};
-use estimate::{Matchup, Time};
+use estimate::{Matchup, Outcome, Time};
 use formats::human;
 use leptos::prelude::*;
 
-use super::text;
-use crate::figures::State;
-use crate::loaded::ui;
+use super::{key, text};
+use crate::scene::State;
+use crate::scene::content::ui;
 use crate::ui::diagram::Anchor::Middle;
 use crate::ui::diagram::{Area, Sheet, Sketch, diagram};
 use crate::ui::{Tone, gauge, group, live, rich};
@@ -27,11 +27,12 @@ fn about(scale: Scale) -> Rich {
     }
 }
 
-/// The winner and its lead, given the GPU's speed over the CPU's.
-fn lead(speedup: f64) -> (Tone, Rich) {
-    match speedup >= 1.0 {
-        true => (Tone::Gpu, text().gpu_lead(human::ratio(speedup))),
-        false => (Tone::Cpu, text().cpu_lead(human::ratio(1.0 / speedup))),
+/// The winner's colour, and its lead in words.
+fn lead(Outcome { winner, ratio }: Outcome) -> (Tone, Rich) {
+    match winner {
+        Some(Side::Gpu) => (Tone::Gpu, text().gpu_lead(human::ratio(ratio))),
+        Some(Side::Cpu) => (Tone::Cpu, text().cpu_lead(human::ratio(ratio))),
+        None => (Tone::Label, text().no_lead()),
     }
 }
 
@@ -62,7 +63,7 @@ fn glyph(sheet: Sheet, scale: Scale) -> Sketch {
 }
 
 pub fn card(state: State, scale: Scale, chips: Memo<Matchup<'static>>) -> AnyView {
-    let (work, chosen) = (scale.work(), Memo::new(move |_| state.get("shape") == scale.name()));
+    let (work, chosen) = (scale.work(), Memo::new(move |_| state.get(key::SHAPE) == scale.name()));
     let side = |tone: Tone, name: Rich, time: Time| {
         let seconds = rich(Value::estimated(human::duration(time.seconds())).into());
         view! { <div class=format!("brief {}", tone.name())><p class="tile-title"><span>{rich(name)}</span> " " {seconds}</p> {gauge(time, Some(ui().gauge_delay()))}</div> }.into_any()
@@ -70,7 +71,7 @@ pub fn card(state: State, scale: Scale, chips: Memo<Matchup<'static>>) -> AnyVie
     let revealed = Memo::new(move |_| state.shows_answer());
     let times = move || {
         let chips = chips.get();
-        let (tone, lead) = lead(chips.heat(0.0, work).speedup());
+        let (tone, lead) = lead(chips.compare(0.0, work).outcome());
         let lead = view! { <p class=format!("tile-number {}", tone.name())>{rich(lead)}</p> }.into_any();
         let views = [
             side(Tone::Cpu, text().cpu(), chips.cpu_time(work)),
@@ -81,7 +82,7 @@ pub fn card(state: State, scale: Scale, chips: Memo<Matchup<'static>>) -> AnyVie
     };
     view! {
         <div class="tile job" class:chosen=chosen>
-            <button aria-pressed=move || chosen.get().to_string() on:click=move |_| state.set("shape", scale.name())>{rich(name(scale))}</button>
+            <button aria-pressed=move || chosen.get().to_string() on:click=move |_| state.set(key::SHAPE, scale.name())>{rich(name(scale))}</button>
             <p class="label">{rich(about(scale))}</p>
             {diagram("glyph", about(scale).to_string().into(), None, move |sheet| glyph(sheet, scale))}
             <p class="neither">{rich(text().work(human::flop(work.flop), human::bytes(work.bytes)))}</p>

@@ -3,14 +3,14 @@
 mod habits;
 mod sketches;
 
-use content::{Lesson, Listing, PrimerText, Rich, Value};
+use content::{Listing, PrimerText, Rich, Topic, Value};
 use estimate::memory::Footprint;
 use formats::human;
 use leptos::prelude::*;
 
-use super::lineup::{self, costs};
-use super::{Figure, Parts, Scene};
-use crate::loaded::content;
+use crate::figures::shared::catalog::{self, costs};
+use crate::scene::content::content;
+use crate::scene::{Figure, Parts, Scene};
 use crate::ui::diagram::{Sheet, Sketch, diagram};
 use crate::ui::{Bar, Tone, bars, fact, group, paragraphs, remark, snippet};
 
@@ -18,11 +18,11 @@ macro_rules! scenes {
     ($($index:literal $id:literal $picture:expr),*) => {
         &[$(Scene {
             id: $id,
-            label: || lesson($index).tab.plain(),
+            label: || topic($index).tab.plain(),
             question: || text().question(),
             keys: Vec::new,
             veiled: true,
-            parts: |_| parts(lesson($index), $picture),
+            parts: |_| parts(topic($index), $picture),
             ..Scene::PLAIN
         }),*]
     };
@@ -38,13 +38,15 @@ pub const FIGURE: Figure = Figure {
         4 "batch" batches(),
         5 "parallel" drawn(text().parallel_alternative(), sketches::parallelism)
     ],
+    content_files: &["hardware.json", "models.json", "costs.json"],
+    ..Figure::PLAIN
 };
 
 fn text() -> &'static PrimerText {
     &content().primer.text
 }
 
-fn lesson(index: usize) -> &'static Lesson {
+fn topic(index: usize) -> &'static Topic {
     &content().primer.lessons[index]
 }
 
@@ -54,8 +56,9 @@ fn drawn(alternative: Rich, draw: fn(Sheet) -> Sketch) -> AnyView {
 
 /// What training the small model takes at four batch sizes, against a free notebook's GPU.
 fn batches() -> AnyView {
-    let (model, chip) = (content().models.small(), lineup::chip(&costs().devices.free_gpu));
-    let bytes = move |batch: f64| Footprint::training(&lineup::account(&model.id), model.context as f64, batch).total();
+    let (model, chip) = (content().models.small(), catalog::chip(&costs().devices.free_gpu));
+    let bytes =
+        move |batch: f64| Footprint::training(&catalog::account(&model.id), model.context as f64, batch).total();
     let bar = move |batch: f64| {
         let (fits, size) = (bytes(batch) <= chip.capacity(), human::count(batch));
         let (tone, name) = if fits { (Tone::Gpu, text().batch(size)) } else { (Tone::Alert, text().batch_over(size)) };
@@ -78,14 +81,14 @@ fn listing(listing: &Listing) -> AnyView {
     snippet(listing.title.plain().into(), (listing.lines.join("\n") + "\n").into())
 }
 
-fn parts(lesson: &'static Lesson, picture: AnyView) -> Parts {
-    let beside = [picture, paragraphs(lesson.points.iter().map(|point| point.plain()).collect())];
-    let listings: Vec<AnyView> = lesson.listings.iter().map(listing).collect();
+fn parts(topic: &'static Topic, picture: AnyView) -> Parts {
+    let beside = [picture, paragraphs(topic.points.iter().map(|point| point.plain()).collect())];
+    let listings: Vec<AnyView> = topic.listings.iter().map(listing).collect();
     Parts {
-        answer: lesson.answer.plain().into(),
+        answer: topic.answer.plain().into(),
         drawing: group("stage split", [group("column snippets", listings), group("column points", beside)]),
-        alternative: lesson.tab.plain().to_string().into(),
-        caption: paragraphs(vec![lesson.tried.plain()]),
+        alternative: topic.tab.plain().to_string().into(),
+        caption: paragraphs(vec![topic.tried.plain()]),
         controls: ().into_any(),
         notes: ().into_any(),
         explain: Callback::new(|_| ()),

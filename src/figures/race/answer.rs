@@ -18,7 +18,7 @@ pub fn crossover_text(size: f64) -> String {
 
 /// How many times faster the winner is.
 pub fn lead_text(verdict: &Verdict) -> String {
-    human::ratio(verdict.last.speedup().max(1.0 / verdict.last.speedup()))
+    human::ratio(verdict.last.outcome().ratio)
 }
 
 pub fn answer(curves: &Curves) -> Rich {
@@ -35,7 +35,7 @@ pub fn answer(curves: &Curves) -> Rich {
         Op::Matmul => text().on_big_matrices(),
         Op::Attention => text().on_long_texts(),
     };
-    let one_size = contest.heats(&contest.gpu).len() == 1;
+    let one_size = contest.comparisons(&contest.gpu).len() == 1;
     match verdict.lead {
         _ if verdict.last.is_level() => text().level_at(gpu, size),
         Lead::GpuAlways(_) if one_size => text().gpu_wins_at(gpu, ratio, size),
@@ -59,8 +59,8 @@ mod tests {
     use kernels::measure::Timing;
 
     use super::*;
-    use crate::figures::matchup;
-    use crate::lab::results::{CpuResult, GpuResult, Machine, Point};
+    use crate::figures::shared::matchup;
+    use lab::{CpuResult, GpuResult, Machine, Point};
 
     /// The answer when the CPU takes a second at each size, and the GPU these seconds.
     fn measured(gpu_seconds: &[Option<f64>], size: Option<usize>) -> String {

@@ -1,21 +1,22 @@
 //! The lines under the chart: progress, what ran, and whatever went wrong.
 
-use content::{Mark, Rich, Value};
+use content::{Mark, Rich, Side, Value};
 use estimate::{Lead, Verdict};
 use formats::human;
+use lab::{Machine, Run};
 use leptos::prelude::*;
 
 use super::answer::{crossover_text, lead_text};
 use super::curves::{Contest, Curves};
-use super::{chosen_op, text};
-use crate::figures::{State, running};
-use crate::lab::results::{Machine, Run, results};
-use crate::ui::{Problem, rich};
+use super::{chosen_op, key, text};
+use crate::scene::State;
+use crate::scene::results::results;
+use crate::ui::{Problem, rich, running};
 
 pub fn caption(state: State, curves: Memo<Curves>, running: Memo<bool>, size_problem: Problem) -> AnyView {
     let busy = Memo::new(|_| results().is_busy());
     let summary = move || {
-        let (curves, guess) = (curves.read(), state.whole("guess"));
+        let (curves, guess) = (curves.read(), state.whole(key::GUESS));
         let mut sentences = Vec::new();
         match (&curves.measured, &curves.estimated) {
             (None, _) if guess.is_some() => sentences.push(text().guess_prompt()),
@@ -56,8 +57,8 @@ fn judge_guess(contest: &Contest, guess: usize) -> Option<Rich> {
 
 /// What copies do to a GPU that wins without them.
 fn with_copies(contest: &Contest) -> Option<Rich> {
-    let verdict = Verdict::of(&contest.heats(&contest.with_copies))
-        .filter(|_| contest.verdict().is_some_and(|without| without.last.speedup() > 1.0))?;
+    let verdict = Verdict::of(&contest.comparisons(&contest.with_copies))
+        .filter(|_| contest.verdict().is_some_and(|without| without.last.outcome().winner == Some(Side::Gpu)))?;
     let ratio = Value::marked(lead_text(&verdict), Mark::Measured);
     Some(match verdict.lead {
         _ if verdict.last.is_level() => text().copies_level(),
@@ -73,7 +74,7 @@ fn machine(machine: &Machine, contest: &Contest, state: State) -> Vec<Rich> {
         results().points.read().get(&(chosen_op(state), sample.size))?.cpu.as_ref().map(|cpu| cpu.workers)
     });
     let cpu = workers.map(|workers| match workers {
-        _ if machine.workers_blocked => text().machine_page_thread(),
+        _ if results().workers_blocked.get() => text().machine_page_thread(),
         1 => text().machine_one_worker(size(machine.threads)),
         _ => text().machine_workers(size(workers), size(machine.threads)),
     });

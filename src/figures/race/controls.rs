@@ -2,13 +2,13 @@
 
 use formats::human;
 use kernels::Op;
+use lab::Request;
 use leptos::prelude::*;
 
-use super::{chosen_op, text};
-use crate::figures::{State, running};
-use crate::lab::race;
+use super::{chosen_op, key, text};
+use crate::scene::{State, runs};
 use crate::ui::chart::Plot;
-use crate::ui::{Problem, Unset, choice, number_field, rich};
+use crate::ui::{Problem, Unset, choice, number_field, rich, running};
 
 /// Where the guess starts: the middle of the sweep, which gives nothing away.
 const FIRST_GUESS: &str = "180";
@@ -18,21 +18,21 @@ const GUESSES_PER_OCTAVE: f64 = 4.0;
 pub fn controls(state: State, size_problem: Problem) -> AnyView {
     let start = move |()| {
         if size_problem.read().is_none() {
-            race::start(chosen_op(state), state.whole("size"));
+            runs::start(Request::Race { op: chosen_op(state), size: state.whole(key::SIZE) });
         }
     };
-    let guessing = move || state.whole("guess").is_some();
+    let guessing = move || state.whole(key::GUESS).is_some();
     view! {
-        {running::button(Callback::new(start))}
+        {running::button(state, Callback::new(start))}
         <button
             class="pill"
             aria-pressed=move || guessing().to_string()
-            on:click=move |_| state.set("guess", if untrack(guessing) { "" } else { FIRST_GUESS })
+            on:click=move |_| state.set(key::GUESS, if untrack(guessing) { "" } else { FIRST_GUESS })
         >
             {rich(text().guess())}
         </button>
         {op_choice(state)}
-        {number_field(state, "size", text().size(), Unset::Hint(text().all_sizes().to_string().into()), size_problem)}
+        {number_field(state, key::SIZE, text().size(), Unset::Hint(text().all_sizes().to_string().into()), size_problem)}
     }
     .into_any()
 }
@@ -40,19 +40,19 @@ pub fn controls(state: State, size_problem: Problem) -> AnyView {
 /// The control of the key `op`.
 pub fn op_choice(state: State) -> AnyView {
     let operations = vec![(Op::Matmul.name(), text().matmul()), (Op::Attention.name(), text().attention())];
-    choice(state, "op", text().operation(), operations)
+    choice(state, key::OP, text().operation(), operations)
 }
 
 /// A handle that slides along the chart's own axis.
 pub fn guess_slider(state: State, plot: Memo<Plot>, running: Memo<bool>) -> AnyView {
-    let shown = Memo::new(move |_| state.whole("guess").is_some() && !running.get() && state.get("controls") != "0");
-    let guess = move || state.whole("guess").unwrap_or(1) as f64;
+    let shown = Memo::new(move |_| state.whole(key::GUESS).is_some() && !running.get() && state.has_controls());
+    let guess = move || state.whole(key::GUESS).unwrap_or(1) as f64;
     let position = |size: f64| (size.log2() * GUESSES_PER_OCTAVE).round();
     let slide = move |event: leptos::ev::Event| {
         if let Ok(position) = event_target_value(&event).parse::<f64>() {
             let (smallest, largest) = plot.read_untracked().x.range;
             let size = human::round((position / GUESSES_PER_OCTAVE).exp2(), 2).round().clamp(smallest, largest);
-            state.set("guess", &size.to_string());
+            state.set(key::GUESS, &size.to_string());
         }
     };
     // The input moves in steps, so its own handle would miss the guess's rule by a little.

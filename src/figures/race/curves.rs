@@ -1,12 +1,12 @@
 //! The race's numbers in one form, whether they were measured or estimated.
 
 use content::Mark;
-use estimate::{Heat, Matchup, Verdict};
+use estimate::{Comparison, Matchup, Verdict};
 use kernels::Op;
 use kernels::measure::{Timing, sweep};
+use lab::{Machine, Point};
 
 use super::{LARGEST_ESTIMATE, text, work};
-use crate::lab::results::{Machine, Point};
 
 /// Sizes at which an estimate is drawn, for each doubling.
 const ESTIMATES_PER_OCTAVE: u32 = 16;
@@ -109,16 +109,16 @@ impl Contest {
     }
 
     /// The sizes at which both the CPU and `gpu`, one of the two GPU series, have a time.
-    pub fn heats(&self, gpu: &[Sample]) -> Vec<Heat> {
-        let heat = |gpu: &Sample| {
-            Some(Heat { size: gpu.size as f64, cpu: at(&self.cpu, gpu.size)?.seconds, gpu: gpu.seconds })
+    pub fn comparisons(&self, gpu: &[Sample]) -> Vec<Comparison> {
+        let comparison = |gpu: &Sample| {
+            Some(Comparison { size: gpu.size as f64, cpu: at(&self.cpu, gpu.size)?.seconds, gpu: gpu.seconds })
         };
-        gpu.iter().filter(|sample| self.only.is_none_or(|only| sample.size == only)).filter_map(heat).collect()
+        gpu.iter().filter(|sample| self.only.is_none_or(|only| sample.size == only)).filter_map(comparison).collect()
     }
 
     /// Who wins, with the GPU's data already in place.
     pub fn verdict(&self) -> Option<Verdict> {
-        Verdict::of(&self.heats(&self.gpu))
+        Verdict::of(&self.comparisons(&self.gpu))
     }
 
     /// The sample of `series` that the headline and the labels speak of: the one at the size that

@@ -4,10 +4,13 @@ use content::{ResultsText, Rich};
 use formats::results::{self, LONGEST_NAME};
 use leptos::prelude::*;
 
-use crate::lab::results::results;
-use crate::loaded::content;
-use crate::page::address::Home;
-use crate::ui::{Note, group, note_button, paragraphs, rich, save_button, segmented, snippet};
+use crate::scene::address::Home;
+use crate::scene::content::content;
+use crate::scene::lazy::lazy;
+use crate::scene::results::results;
+use crate::ui::{Note, group, note_button, on_demand, paragraphs, rich, save_button, segmented, snippet};
+
+lazy!(static BODY: fn() -> AnyView = body, in results);
 
 fn text() -> &'static ResultsText {
     &content().results
@@ -15,7 +18,10 @@ fn text() -> &'static ResultsText {
 
 /// The button that opens it, with this class.
 pub fn button(class: &'static str) -> AnyView {
-    note_button(text().export(), class, || Note { title: text().export_title(), body: (|| untrack(body)).into() })
+    note_button(text().export(), class, || Note {
+        title: text().export_title(),
+        body: (|| on_demand(&BODY, |body| body())).into(),
+    })
 }
 
 fn body() -> AnyView {

@@ -13,18 +13,28 @@ use estimate::Work;
 use formats::keys::Key;
 use kernels::Op;
 use kernels::measure::sweep::MAX_SIZE;
+use lab::Run;
 use leptos::prelude::*;
 
+use crate::figures::shared::matchup;
+use crate::scene::content::{content, ui};
+use crate::scene::key::link_keys;
+use crate::scene::lazy::lazy;
+use crate::scene::results::results;
+use crate::scene::{Figure, Parts, Scene, State};
+use crate::ui::chart::{self, Chart};
+use crate::ui::{Note, Notes, note_button, on_demand};
+use curves::Curves;
+
 pub use controls::op_choice;
-pub use notes::example_note;
+
 pub use plot::axes;
 
-use super::{Figure, Parts, Scene, State, matchup};
-use crate::lab::results::{Run, results};
-use crate::loaded::{content, ui};
-use crate::ui::chart::{self, Chart};
-use crate::ui::{Notes, note_button};
-use curves::Curves;
+link_keys! {
+    GUESS = "guess",
+    OP = "op",
+    SIZE = "size",
+}
 
 /// The estimated curves end at this size, by which both have levelled off.
 pub const LARGEST_ESTIMATE: usize = MAX_SIZE;
@@ -41,7 +51,20 @@ pub const FIGURE: Figure = Figure {
         parts,
         ..Scene::PLAIN
     }],
+    content_files: &["hardware.json"],
+    call_to_action: Some(|| ui().race_now()),
 };
+
+lazy!(
+    /// Builds the note that explains the estimate for a matmul of the given size, which the article's prose opens.
+    static EXAMPLE_NOTE: fn(usize) -> Note = notes::example_note, in race
+);
+
+/// The note that explains the estimate for a matmul of this size.
+pub fn example_note(size: usize) -> Note {
+    let body = move || on_demand(&EXAMPLE_NOTE, move |note| note(size).body.run());
+    Note { title: text().estimate_title(), body: body.into() }
+}
 
 fn text() -> &'static RaceText {
     &content().race.text
@@ -50,8 +73,8 @@ fn text() -> &'static RaceText {
 fn keys() -> Vec<Key> {
     let mut keys = vec![
         op_key(),
-        Key::optional_whole("size", 1, MAX_SIZE as u64),
-        Key::optional_whole("guess", 1, MAX_SIZE as u64),
+        Key::optional_whole(key::SIZE, 1, MAX_SIZE as u64),
+        Key::optional_whole(key::GUESS, 1, MAX_SIZE as u64),
     ];
     keys.extend(matchup::published_keys());
     keys
@@ -65,25 +88,25 @@ pub fn work(op: Op, size: usize) -> Work {
 
 /// The key `op`.
 pub fn op_key() -> Key {
-    Key::choice("op", Op::ALL.map(Op::name), Op::Matmul.name())
+    Key::choice(key::OP, Op::ALL.map(Op::name), Op::Matmul.name())
 }
 
 pub fn chosen_op(state: State) -> Op {
-    Op::ALL.into_iter().find(|op| op.name() == state.get("op")).unwrap_or(Op::Matmul)
+    Op::ALL.into_iter().find(|op| op.name() == state.get(key::OP)).unwrap_or(Op::Matmul)
 }
 
 fn parts(state: State) -> Parts {
     let running = Memo::new(move |_| results().is_running(&Run::Race(chosen_op(state))));
     let curves = Memo::new(move |_| {
         let (op, results) = (chosen_op(state), results());
-        Curves::new(op, matchup::chosen(state), &results.points_of(op), &results.machine.read(), state.whole("size"))
+        Curves::new(op, matchup::chosen(state), &results.points_of(op), &results.machine.read(), state.whole(key::SIZE))
     });
     let plot = Memo::new(move |_| {
         let view = plot::View {
             gpu: state.has_reached("gpu"),
             verdict: state.shows_answer() && !running.get(),
             running: running.get(),
-            guess: state.whole("guess"),
+            guess: state.whole(key::GUESS),
         };
         plot::plot(&curves.read(), &view)
     });
@@ -108,7 +131,7 @@ fn parts(state: State) -> Parts {
         {note_button(text().fair_link(), "", notes::fairness_note)}
     };
     // The labels hold these outputs once they are measured. Until then they exist, and are empty.
-    let unmeasured = super::lineup::absent(move || {
+    let unmeasured = crate::figures::shared::catalog::absent(move || {
         let absent = |name: &&str| {
             !plot.read().lines.iter().any(|line| line.label.output.is_some_and(|(shown, _)| shown == *name))
         };

@@ -6,13 +6,15 @@ use formats::human;
 use kernels::Op;
 use kernels::cpu::Instructions;
 use kernels::measure::Timing;
+use lab::Point;
 use leptos::prelude::*;
 
 use super::answer::crossover_text;
 use super::curves::Contest;
-use super::{LARGEST_ESTIMATE, chosen_op, text, work};
-use crate::figures::{State, matchup};
-use crate::lab::results::{Point, results};
+use super::{LARGEST_ESTIMATE, chosen_op, key, text, work};
+use crate::figures::shared::matchup;
+use crate::scene::State;
+use crate::scene::results::results;
 use crate::ui::{Note, fact, live, paragraphs, rich};
 
 /// The estimate behind the figure, with menus for other chips.
@@ -20,7 +22,7 @@ pub fn estimate_note(state: State) -> Note {
     let body = move || {
         vec![
             matchup::menus(state),
-            live(move || estimate(chosen_op(state), matchup::chosen(state), state.whole("size"))),
+            live(move || estimate(chosen_op(state), matchup::chosen(state), state.whole(key::SIZE))),
         ]
     };
     Note { title: text().estimate_title(), body: body.into() }
@@ -50,7 +52,7 @@ fn range(op: Op, chips: Matchup, size: usize) -> Option<Rich> {
     let slowdown = chips.assumptions.slowdown.value;
     let speed = matchup::range(chips, work(op, size));
     let all = Contest::estimated(op, chips, None);
-    let (late, early) = Verdict::range(&all.heats(&all.gpu), slowdown)?;
+    let (late, early) = Verdict::range(&all.comparisons(&all.gpu), slowdown)?;
     let sizes = early.crossover().zip(late.crossover());
     Some(
         sizes

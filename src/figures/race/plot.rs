@@ -8,7 +8,7 @@ use kernels::measure::sweep::{TOP_SIZE, sizes};
 
 use super::curves::{Contest, Curves, Sample, at};
 use super::text;
-use crate::loaded::ui;
+use crate::scene::content::ui;
 use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
@@ -133,17 +133,20 @@ fn line(op: Op, series: &Series) -> Option<Line> {
 /// Tints the sizes at which the CPU wins, and pins the crossover.
 fn mark_verdict(plot: &mut Plot, op: Op, contest: &Contest) {
     let whole = Contest { only: None, ..contest.clone() };
-    let heats = whole.heats(&whole.gpu);
-    let Some(verdict) = whole.verdict().filter(|_| heats.len() > 1) else { return };
+    let comparisons = whole.comparisons(&whole.gpu);
+    let Some(verdict) = whole.verdict().filter(|_| comparisons.len() > 1) else { return };
     let end = match verdict.lead {
         Lead::GpuFrom(size) => size,
         Lead::CpuAlways => verdict.last.size,
         Lead::GpuAlways(_) | Lead::CpuInTheEnd => return,
     };
-    plot.zones.push(Zone { tone: Tone::Cpu, range: (heats[0].size, end), words: text().cpu_zone().to_string() });
-    if let Some(pair) = heats.windows(2).find(|pair| pair[1].size >= end).filter(|_| verdict.crossover().is_some()) {
+    plot.zones.push(Zone { tone: Tone::Cpu, range: (comparisons[0].size, end), words: text().cpu_zone().to_string() });
+    if let Some(pair) =
+        comparisons.windows(2).find(|pair| pair[1].size >= end).filter(|_| verdict.crossover().is_some())
+    {
         // The height of the CPU's line there, as a log-log chart draws it.
-        let [before, after] = [pair[0], pair[1]].map(|heat| op.problem(heat.size as usize).flop() / heat.cpu / 1e9);
+        let [before, after] =
+            [pair[0], pair[1]].map(|comparison| op.problem(comparison.size as usize).flop() / comparison.cpu / 1e9);
         let share = (end / pair[0].size).ln() / (pair[1].size / pair[0].size).ln();
         let y = Some(before * (after / before).powf(share));
         plot.pins.push(Pin { x: end, y, tone: None, words: text().crossover_note().to_string() });

@@ -8,10 +8,10 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::{axes, describe, intensity, line, text};
-use crate::figures::lineup::{self, costs, quantity, result};
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::ui;
+use super::{axes, describe, intensity, key, line, text};
+use crate::figures::shared::catalog::{self, costs, quantity, result};
+use crate::scene::content::ui;
+use crate::scene::{Parts, Scene, State};
 use crate::ui::chart::{self, Chart, Pin, Plot, Probe, Spot, Zone};
 use crate::ui::{Note, Tone, Unset, amount, explainer, fact, field, gauge, group, live, notice, paragraphs, remark};
 
@@ -24,8 +24,8 @@ pub const SCENE: Scene = Scene {
     label: || text().batch_tab(),
     question: || text().question(),
     keys: || {
-        let own = vec![Key::whole("batch", 1, 1 << TOP, 1), Key::whole("context", 1, 1_000_000, 128)];
-        [lineup::keys(&costs().models.chat, &costs().devices.gpu), own].concat()
+        let own = vec![Key::whole(key::BATCH, 1, 1 << TOP, 1), Key::whole(key::CONTEXT, 1, 1_000_000, 128)];
+        [catalog::keys(&costs().models.chat, &costs().devices.gpu), own].concat()
     },
     veiled: true,
     parts,
@@ -64,7 +64,7 @@ fn caption(decoding: &Decoding) -> Rich {
 }
 
 fn plot(decoding: &Decoding, model: &str) -> Plot {
-    let (roof, device, tone) = (roof(decoding), decoding.chip.device, Tone::of(decoding.chip.is_cpu));
+    let (roof, device, tone) = (roof(decoding), decoding.chip.device, Tone::of(decoding.chip.side));
     let place = |decoding: &Decoding| (decoding.work().intensity(), roof.at(decoding.work().intensity()));
     let (steps, (x, rate)) =
         (stops().map(|batch| Decoding { batch, ..*decoding }).collect::<Vec<_>>(), place(decoding));
@@ -121,19 +121,19 @@ fn method(decoding: &Decoding) -> AnyView {
 
 fn parts(state: State) -> Parts {
     let decoding = Memo::new(move |_| Decoding {
-        account: lineup::account(&state.get("model")),
-        chip: lineup::chip(&state.get("device")),
+        account: catalog::account(&state.get(key::MODEL)),
+        chip: catalog::chip(&state.get(key::DEVICE)),
         count: 1.0,
         bits: 16.0,
-        context: state.amount("context"),
-        batch: state.amount("batch"),
-        calibration: lineup::calibration(),
+        context: state.amount(key::CONTEXT),
+        batch: state.amount(key::BATCH),
+        calibration: catalog::calibration(),
     });
-    let plot = Memo::new(move |_| plot(&decoding.get(), &lineup::model(&state.get("model")).name));
+    let plot = Memo::new(move |_| plot(&decoding.get(), &catalog::model(&state.get(key::MODEL)).name));
     let step = move || {
         let decoding = decoding.get();
         group(
-            if decoding.chip.is_cpu { "step-gauge cpu" } else { "step-gauge gpu" },
+            decoding.chip.side.pick("step-gauge cpu", "step-gauge gpu"),
             [gauge(roof(&decoding).time(decoding.work()), None)],
         )
     };
@@ -146,10 +146,10 @@ fn parts(state: State) -> Parts {
     let (explain, notes) =
         explainer(ui().estimated(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });
     let controls = vec![
-        amount(state, "batch", ui().batch(), stops().collect()),
-        lineup::model_menu(state),
-        lineup::device_menu(state),
-        field(state, "context", ui().context(), Unset::Never),
+        amount(state, key::BATCH, ui().batch(), stops().collect()),
+        catalog::model_menu(state),
+        catalog::device_menu(state),
+        field(state, key::CONTEXT, ui().context(), Unset::Never),
     ];
     Parts {
         answer: Signal::derive(move || answer(&decoding.get())),

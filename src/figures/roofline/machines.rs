@@ -1,25 +1,24 @@
 //! The devices of the first scene, published or measured, each with its roof and the jobs under it.
 
-use content::{Device, Kind, Mark, Rich, Value};
+use content::{Device, Kind, Mark, PerSide, Rich, Side, Value};
 use estimate::roofline::Roof;
 use estimate::{Matchup, Time, Work};
 use formats::human;
 use kernels::Op;
 use kernels::probe::{MOST_BLOCKS, Probe};
+use lab::ROOFLINE_OPERATIONS;
 use leptos::prelude::*;
 
 use super::{bandwidth, intensity, text};
-use crate::figures::yours;
-use crate::lab::race::roofs::PLACED;
-use crate::lab::results::{Side, results};
-use crate::loaded::content;
-use crate::ui::{Row, Tone, fact};
+use crate::scene::content::content;
+use crate::scene::results::results;
+use crate::ui::{Row, Tone, fact, own_devices};
 
 /// Each side's outputs: peak, bandwidth, copy, launch and corner.
-const OUTPUTS: [[&str; 5]; 2] = [
-    ["cpu-peak-gflops", "cpu-bandwidth-gb-s", "cpu-copy-gb-s", "cpu-launch-seconds", "cpu-ridge"],
-    ["gpu-peak-gflops", "gpu-bandwidth-gb-s", "gpu-copy-gb-s", "gpu-launch-seconds", "gpu-ridge"],
-];
+const OUTPUTS: PerSide<[&str; 5]> = PerSide {
+    cpu: ["cpu-peak-gflops", "cpu-bandwidth-gb-s", "cpu-copy-gb-s", "cpu-launch-seconds", "cpu-ridge"],
+    gpu: ["gpu-peak-gflops", "gpu-bandwidth-gb-s", "gpu-copy-gb-s", "gpu-launch-seconds", "gpu-ridge"],
+};
 
 /// The jobs with their names, by growing intensity.
 pub fn jobs() -> Vec<(Rich, Work)> {
@@ -32,7 +31,7 @@ pub fn jobs() -> Vec<(Rich, Work)> {
         let name = if op == Op::Matmul { text().matmul(size) } else { text().attention(size) };
         (name, Work { flop: problem.flop(), bytes: problem.bytes() })
     };
-    streams.map(stream).into_iter().chain(PLACED.map(placed)).collect()
+    streams.map(stream).into_iter().chain(ROOFLINE_OPERATIONS.map(placed)).collect()
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -55,7 +54,7 @@ impl Machine {
         let link = chips.link.filter(|_| device.kind == Kind::Gpu);
         Self {
             name: device.name.clone(),
-            tone: Tone::of(device.kind == Kind::Cpu),
+            tone: Tone::of(device.side()),
             mark: Mark::Estimated,
             roof,
             rates: jobs().into_iter().map(rate).collect(),
@@ -70,8 +69,8 @@ impl Machine {
     }
 
     pub fn measured(side: Side) -> Option<Self> {
-        let roofed = results().roofs.read()[side as usize].clone()?;
-        let (survey, placed) = (&roofed.survey, PLACED.map(|job| roofed.placed.get(&job)));
+        let roofline = results().rooflines.read()[side].clone()?;
+        let (survey, placed) = (&roofline.survey, ROOFLINE_OPERATIONS.map(|job| roofline.operations.get(&job)));
         let rates: Vec<_> = survey.readings[1..]
             .iter()
             .map(Some)
@@ -89,14 +88,13 @@ impl Machine {
             (text().ridge(intensity(roof.ridge())).to_string(), roof.ridge()),
         ];
         let figure = |index: usize| {
-            Value::marked(figures[index].0.clone(), Mark::Measured)
-                .output(OUTPUTS[side as usize][index], figures[index].1)
+            Value::marked(figures[index].0.clone(), Mark::Measured).output(OUTPUTS[side][index], figures[index].1)
         };
         let name = match side == Side::Gpu && results().has_software_gpu() {
             true => content().yours.software_gpu().to_string(),
-            false => yours::device(side).name.clone(),
+            false => own_devices::device(side).name.clone(),
         };
-        let tone = Tone::of(side == Side::Cpu);
+        let tone = Tone::of(side);
         Some(Self { name, tone, mark: Mark::Measured, roof, rates, figures: std::array::from_fn(figure) })
     }
 
@@ -109,7 +107,7 @@ impl Machine {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::figures::matchup;
+    use crate::figures::shared::matchup;
 
     #[test]
     fn jobs_stand_in_order_and_no_estimate_passes_its_roof() {

@@ -8,12 +8,24 @@ use content::{Mark, RooflineText};
 use estimate::roofline::Roof;
 use formats::human;
 
-use super::Figure;
-use crate::loaded::content;
+use crate::scene::Figure;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
 use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Plot};
 
-pub const FIGURE: Figure = Figure { id: "roofline", scenes: &[roofs::SCENE, batch::SCENE] };
+link_keys! {
+    BATCH = "batch",
+    CONTEXT = "context",
+    OVERLAY = "overlay",
+}
+
+pub const FIGURE: Figure = Figure {
+    id: "roofline",
+    scenes: &[roofs::SCENE, batch::SCENE],
+    content_files: &["hardware.json", "models.json", "costs.json", "runs.json"],
+    ..Figure::PLAIN
+};
 
 fn text() -> &'static RooflineText {
     &content().roofline

@@ -1,20 +1,20 @@
 //! The first scene: each device's roof, with jobs of every intensity under it.
 
-use content::{Mark, Rich, Value};
+use content::{Mark, Rich, Side, Value};
 use estimate::Work;
 use formats::human;
-use formats::keys::Key;
 use kernels::probe::{BLOCK, MOST_BLOCKS};
+use lab::{Request, Run};
 use leptos::prelude::*;
 
 use super::machines::{Machine, jobs};
-use super::{axes, describe, intensity, line, text};
-use crate::figures::{Parts, Scene, State, matchup, running};
-use crate::lab::race::roofs;
-use crate::lab::results::{Run, Side, results};
-use crate::loaded::content;
+use super::{axes, describe, intensity, key, line, text};
+use crate::figures::shared::matchup;
+use crate::scene::content::content;
+use crate::scene::results::results;
+use crate::scene::{Parts, Scene, State, runs};
 use crate::ui::chart::{self, Chart, Line, Plot, Probe, Spot};
-use crate::ui::{Note, Notes, Tone, choice, group, live, note_button, paragraphs, remark, table};
+use crate::ui::{Note, Notes, Tone, choice, group, live, note_button, paragraphs, remark, running, table};
 
 const INTENSITIES: (f64, f64) = (0.06, 240.0);
 
@@ -22,7 +22,7 @@ pub const SCENE: Scene = Scene {
     id: "roofs",
     label: || text().roofs_tab(),
     question: || text().question(),
-    keys: || [matchup::published_keys().into(), vec![Key::choice("overlay", ["0", "1"], "0")]].concat(),
+    keys: || [matchup::published_keys().into(), vec![key::switch(key::OVERLAY)]].concat(),
     veiled: true,
     parts,
     ..Scene::PLAIN
@@ -41,7 +41,7 @@ impl Shown {
         let published = vec![Machine::published(chips.cpu, chips), Machine::published(chips.gpu, chips)];
         match Side::BOTH.into_iter().filter_map(Machine::measured).collect::<Vec<_>>() {
             none if none.is_empty() => Self { main: published, behind: none },
-            main => Self { main, behind: if state.get("overlay") == "1" { published } else { Vec::new() } },
+            main => Self { main, behind: if state.is_on(key::OVERLAY) { published } else { Vec::new() } },
         }
     }
 
@@ -122,11 +122,11 @@ fn parts(state: State) -> Parts {
         table("ledger limits", headings.into(), shown.read().main.iter().map(Machine::row).collect())
     };
     let (measured, notes) = (Memo::new(move |_| shown.read().is_measured()), expect_context::<Notes>());
-    let has_published = Memo::new(move |_| !measured.get() || state.get("overlay") == "1");
+    let has_published = Memo::new(move |_| !measured.get() || state.is_on(key::OVERLAY));
     let overlay =
-        move || choice(state, "overlay", text().overlay(), vec![("0", text().hidden()), ("1", text().shown())]);
+        move || choice(state, key::OVERLAY, text().overlay(), vec![("0", text().hidden()), ("1", text().shown())]);
     let controls = vec![
-        running::button(Callback::new(|()| roofs::start(true))),
+        running::button(state, Callback::new(|()| runs::start(Request::Roofline { with_operations: true }))),
         live(move || measured.get().then(overlay).into_any()),
         live(move || has_published.get().then(|| untrack(|| Vec::from(matchup::each_menu(state)))).into_any()),
     ];
@@ -137,7 +137,7 @@ fn parts(state: State) -> Parts {
         caption: vec![
             remark("", || text().roofs_caption()),
             running::progress(),
-            running::messages(Run::Roofs.into(), None.into()),
+            running::messages(Run::Roofline.into(), None.into()),
         ]
         .into_any(),
         controls: controls.into_any(),

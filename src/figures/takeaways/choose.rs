@@ -1,18 +1,18 @@
 //! The third scene: CPU or GPU, for five kinds of job, from the same estimates as the other figures.
 
-use content::{Mark, Rich};
+use content::{Mark, PerSide, Rich, Side, Value};
 use estimate::decoding::Decoding;
 use estimate::training::Training;
-use estimate::{Chip, Heat, Limit, Time, chores};
+use estimate::{Chip, Comparison, Limit, Time, chores};
 use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::{fine_tune, text, training};
-use crate::figures::benchmark::{FULL_COUNT, FULL_TOKENS, TUNE_TOKENS};
-use crate::figures::lineup::{self, costs, result};
-use crate::figures::{Parts, Scene, State, matchup};
-use crate::loaded::{content, ui};
+use super::{fine_tune, key, text, training};
+use crate::figures::shared::catalog::{self, FULL_COUNT, FULL_TOKENS, TUNE_TOKENS, costs, result};
+use crate::figures::shared::matchup;
+use crate::scene::content::{content, ui};
+use crate::scene::{Parts, Scene, State};
 use crate::ui::{Note, Tone, choice, explained, explainer, gauge, group, live, paragraphs, remark, rich};
 
 const JOBS: [&str; 5] = ["small", "preprocessing", "tuning", "serving", "pretraining"];
@@ -23,7 +23,7 @@ pub const SCENE: Scene = Scene {
     id: "choose",
     label: || text().choose_tab(),
     question: || text().question(),
-    keys: || vec![Key::choice("job", JOBS, JOBS[2])],
+    keys: || vec![Key::choice(key::JOB, JOBS, JOBS[2])],
     veiled: true,
     parts,
     ..Scene::PLAIN
@@ -31,16 +31,16 @@ pub const SCENE: Scene = Scene {
 
 /// A job, with the CPU's time and the GPU's.
 #[derive(Clone, PartialEq)]
-struct Job {
+struct UseCase {
     index: usize,
     about: Rich,
     /// What its delay is.
     waiting: Rich,
-    times: [Time; 2],
+    times: PerSide<Time>,
 }
 
 fn chips() -> [Chip<'static>; 2] {
-    [&costs().devices.cpu, &costs().devices.gpu].map(|id| lineup::chip(id))
+    [&costs().devices.cpu, &costs().devices.gpu].map(|id| catalog::chip(id))
 }
 
 /// The runs of the CPU and of the GPU, if the job at `index` is a training.
@@ -54,10 +54,10 @@ fn trainings(index: usize) -> Option<[Training<'static>; 2]> {
     }
 }
 
-impl Job {
+impl UseCase {
     fn new(index: usize) -> Self {
         let (ids, models, words) = (chips().map(|chip| &*chip.device.id), &costs().models, &content().benchmark);
-        let (pair, name) = (matchup::named(ids[0], ids[1]), |id: &str| &*lineup::model(id).name);
+        let (pair, name) = (matchup::named(ids[0], ids[1]), |id: &str| &*catalog::model(id).name);
         let trained = || trainings(index).expect("this job is a training").map(|run| run.time());
         let (about, waiting, times) = match index {
             0 => {
@@ -77,7 +77,7 @@ impl Job {
             ),
             3 => {
                 let (account, (tokens, bits), calibration) =
-                    (lineup::account(&models.big), SERVED, lineup::calibration());
+                    (catalog::account(&models.big), SERVED, catalog::calibration());
                 let time = |chip| {
                     Decoding { account, chip, count: 1.0, bits, context: tokens, batch: 1.0, calibration }
                         .time()
@@ -99,33 +99,35 @@ impl Job {
                 trained(),
             ),
         };
-        Self { index, about, waiting, times }
+        Self { index, about, waiting, times: times.into() }
     }
 
-    fn heat(&self) -> Heat {
-        Heat { size: 0.0, cpu: self.times[0].seconds(), gpu: self.times[1].seconds() }
+    fn comparison(&self) -> Comparison {
+        Comparison::of(self.times.map(Time::seconds))
     }
 
     fn answer(&self) -> Rich {
-        let speedup = self.heat().speedup();
-        let ratio = result("gpu-lead", speedup, |speedup| human::ratio(speedup.max(1.0 / speedup)));
-        match speedup > 1.0 {
-            true if self.index + 1 == JOBS.len() => text().use_gpus(ratio),
-            true => text().use_gpu(ratio),
-            false => text().use_cpu(ratio),
+        let outcome = self.comparison().outcome();
+        let ratio = Value::estimated(human::ratio(outcome.ratio)).output("gpu-lead", self.comparison().speedup());
+        match outcome.winner {
+            Some(Side::Gpu) if self.index + 1 == JOBS.len() => text().use_gpus(ratio),
+            Some(Side::Gpu) => text().use_gpu(ratio),
+            Some(Side::Cpu) => text().use_cpu(ratio),
+            None => text().use_either(),
         }
     }
 
     /// What holds the loser back, and how sure that is.
     fn reason(&self) -> Rich {
-        let reason = match self.times[usize::from(self.heat().speedup() <= 1.0)].limit() {
+        let loser = self.comparison().outcome().winner.map_or(Side::Cpu, Side::other);
+        let reason = match self.times[loser].limit() {
             Limit::Delay if self.index == 1 => text().because_copies(),
             Limit::Delay => text().because_delay(),
             Limit::Arithmetic => text().because_arithmetic(),
             Limit::Memory => text().because_memory(),
         };
         let slowdown = content().hardware.assumptions.slowdown.value;
-        let [low, high] = self.heat().range(slowdown).map(human::ratio);
+        let [low, high] = self.comparison().range(slowdown).map(human::ratio);
         self.lead_over_half().into_iter().fold(reason.then(text().choose_range(low, high)), |words, lead| {
             words.then(text().with_matrix_unit(human::ratio(lead)))
         })
@@ -138,13 +140,13 @@ impl Job {
     }
 
     fn sides(&self, explain: Callback<Mark>) -> AnyView {
-        let longest = self.heat().cpu.max(self.heat().gpu);
-        let side = |side: usize| {
-            let (chip, time) = (chips()[side], self.times[side]);
-            let seconds = result(["cpu-seconds", "gpu-seconds"][side], time.seconds(), human::duration);
+        let longest = self.comparison().cpu.max(self.comparison().gpu);
+        let side = |side: Side| {
+            let (chip, time) = (PerSide::from(chips())[side], self.times[side]);
+            let seconds = result(side.pick("cpu-seconds", "gpu-seconds"), time.seconds(), human::duration);
             view! {
-                <div class=format!("tile contender {}", Tone::of(side == 0).name()) class:chosen={time.seconds() < longest}>
-                    <h3>{rich(if side == 0 { ui().cpu_named(&*chip.device.name) } else { ui().gpu_named(&*chip.device.name) })}</h3>
+                <div class=format!("tile contender {}", Tone::of(side).name()) class:chosen={self.comparison().outcome().winner == Some(side)}>
+                    <h3>{rich(if side == Side::Cpu { ui().cpu_named(&*chip.device.name) } else { ui().gpu_named(&*chip.device.name) })}</h3>
                     <p class="tile-number">{explained(seconds.into(), Some(explain))}</p>
                     <span class="bar-track"><span style:width=format!("{:.2}%", 100.0 * time.seconds() / longest)></span></span>
                     {gauge(time, Some(self.waiting.clone()))}
@@ -152,7 +154,7 @@ impl Job {
             }
             .into_any()
         };
-        group("tiles", [0, 1].map(side))
+        group("tiles", Side::BOTH.map(side))
     }
 
     fn method(&self) -> Vec<Rich> {
@@ -166,12 +168,12 @@ impl Job {
             human::count(chores::SMALL_KERNELS),
             human::count(chores::TEXT_OPERATIONS),
         );
-        chips().into_iter().zip(self.times).map(formula).chain([method]).collect()
+        chips().into_iter().zip(self.times.into_array()).map(formula).chain([method]).collect()
     }
 }
 
 fn parts(state: State) -> Parts {
-    let job = Memo::new(move |_| Job::new(state.position("job").unwrap_or(0)));
+    let job = Memo::new(move |_| UseCase::new(state.position(key::JOB).unwrap_or(0)));
     let body = move || live(move || paragraphs(job.read().method()));
     let (explain, notes) =
         explainer(ui().how_computed(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });
@@ -179,7 +181,11 @@ fn parts(state: State) -> Parts {
     let alternative = move || {
         job.with(|job| {
             text()
-                .choose_alternative(job.about.clone(), human::duration(job.heat().cpu), human::duration(job.heat().gpu))
+                .choose_alternative(
+                    job.about.clone(),
+                    human::duration(job.comparison().cpu),
+                    human::duration(job.comparison().gpu),
+                )
                 .to_string()
         })
     };
@@ -191,7 +197,7 @@ fn parts(state: State) -> Parts {
         ),
         alternative: Signal::derive(alternative),
         caption: remark("", move || if state.shows_answer() { job.read().reason() } else { Rich::default() }),
-        controls: choice(state, "job", text().job(), JOBS.into_iter().zip(names).collect()),
+        controls: choice(state, key::JOB, text().job(), JOBS.into_iter().zip(names).collect()),
         notes,
         explain,
     }

@@ -8,11 +8,22 @@ mod you;
 use content::TakeawaysText;
 use estimate::training::{Network, Training};
 
-use super::benchmark::TUNE_TOKENS;
-use super::{Figure, lineup};
-use crate::loaded::content;
+use crate::figures::shared::catalog;
+use crate::figures::shared::catalog::TUNE_TOKENS;
+use crate::scene::Figure;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
 
-pub const FIGURE: Figure = Figure { id: "takeaways", scenes: &[reasons::SCENE, you::SCENE, choose::SCENE] };
+link_keys! {
+    JOB = "job",
+}
+
+pub const FIGURE: Figure = Figure {
+    id: "takeaways",
+    scenes: &[reasons::SCENE, you::SCENE, choose::SCENE],
+    content_files: &["hardware.json", "models.json", "costs.json", "runs.json"],
+    ..Figure::PLAIN
+};
 
 fn text() -> &'static TakeawaysText {
     &content().takeaways
@@ -20,10 +31,10 @@ fn text() -> &'static TakeawaysText {
 
 /// One epoch of the model with this id, on one of the device with that.
 fn training(model: &str, tokens: u64, device: &str) -> Training<'static> {
-    Training::new(Network::of(&lineup::account(model)), tokens as f64, lineup::chip(device), lineup::calibration())
+    Training::new(Network::of(&catalog::account(model)), tokens as f64, catalog::chip(device), catalog::calibration())
 }
 
 /// The fine-tune that the economics figure opens on.
 fn fine_tune(device: &str) -> Training<'static> {
-    training(&lineup::costs().models.tuned, TUNE_TOKENS, device)
+    training(&catalog::costs().models.tuned, TUNE_TOKENS, device)
 }

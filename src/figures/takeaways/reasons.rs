@@ -10,9 +10,9 @@ use leptos::prelude::*;
 
 use super::tiles::{Tile, parts, scene};
 use super::{fine_tune, text, training};
-use crate::figures::lineup::{self, costs, result};
-use crate::figures::{Parts, Scene};
-use crate::loaded::content;
+use crate::figures::shared::catalog::{self, costs, result};
+use crate::scene::content::content;
+use crate::scene::{Parts, Scene};
 use crate::ui::{Tone, fact};
 
 pub const SCENE: Scene = scene("reasons", || text().reasons_tab(), |_| reasons());
@@ -26,7 +26,7 @@ fn squares(ratio: f64, against: Tone) -> AnyView {
 
 fn reasons() -> Parts {
     let roles = &costs().devices;
-    let [cpu, gpu, server] = [&roles.cpu, &roles.gpu, &roles.server_cpu].map(|id| lineup::chip(id));
+    let [cpu, gpu, server] = [&roles.cpu, &roles.gpu, &roles.server_cpu].map(|id| catalog::chip(id));
     let ratio = |title: Rich, name: &'static str, [gpu, cpu]: [f64; 2], against: Tone, about: Rich| {
         let number = result(name, gpu / cpu, human::ratio);
         Tile { title, picture: squares(gpu / cpu, against), tone: Tone::Gpu, number, about }
@@ -34,10 +34,10 @@ fn reasons() -> Parts {
     let lanes = [gpu, cpu].map(|chip| chip.main.all_lanes());
     let rents = fine_tune(&roles.server_cpu).rent().zip(fine_tune(&roles.gpu).rent()).map(<[f64; 2]>::from);
     let mlperf = &content().runs.mlperf;
-    let (landmark, count) = (lineup::model(&mlperf.training_model), mlperf.training_count.value.max(1.0));
+    let (landmark, count) = (catalog::model(&mlperf.training_model), mlperf.training_count.value.max(1.0));
     let run = Training { count, ..training(&landmark.id, mlperf.training_tokens as u64, &roles.gpu) };
     let (flop, cluster, alone) = (run.flop(), run.seconds(), one_chip_seconds(run.flop(), &server));
-    let possible = text().possible_about(&*landmark.name, human::duration(cluster), lineup::devices(&gpu, count));
+    let possible = text().possible_about(&*landmark.name, human::duration(cluster), catalog::devices(&gpu, count));
     let tiles = [
         Some(ratio(text().parallelism(), "lanes-ratio", lanes, Tone::Cpu, text().parallelism_about())),
         Some(ratio(

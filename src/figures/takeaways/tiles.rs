@@ -4,8 +4,8 @@ use content::{Mark, Rich, Value};
 use leptos::prelude::*;
 
 use super::text;
-use crate::figures::{Parts, Scene, State};
-use crate::loaded::ui;
+use crate::scene::content::ui;
+use crate::scene::{Parts, Scene, State};
 use crate::ui::{Note, Tone, explained, explainer, group, paragraphs, rich};
 
 pub const fn scene(id: &'static str, label: fn() -> Rich, parts: fn(State) -> Parts) -> Scene {

@@ -3,15 +3,15 @@
 use content::{Rich, Value};
 use estimate::calibration::TRAINING_RANGE;
 use estimate::decoding::Decoding;
-use estimate::economics::{Deal, MONTH_HOURS};
+use estimate::economics::{MONTH_HOURS, RentOrBuy};
 use formats::human;
 use leptos::prelude::*;
 
 use super::tiles::{Tile, parts, scene};
 use super::{fine_tune, text, training};
-use crate::figures::lineup::{self, costs, result};
-use crate::figures::{Parts, Scene};
-use crate::loaded::content;
+use crate::figures::shared::catalog::{self, costs, result};
+use crate::scene::content::content;
+use crate::scene::{Parts, Scene};
 use crate::ui::diagram::{Area, Sheet, Sketch, diagram};
 use crate::ui::{Tone, group, paragraphs};
 
@@ -41,24 +41,24 @@ fn tally(runs: [(f64, Tone); 2], key: Rich) -> AnyView {
 
 fn for_you() -> Parts {
     let (roles, models, small) = (&costs().devices, &costs().models, content().models.small());
-    let name = |id: &str| &*lineup::chip(id).device.name;
+    let name = |id: &str| &*catalog::chip(id).device.name;
     let learner = training(&small.id, LEARNER_TOKENS, &roles.free_gpu);
     let (tune, slow_tune) = (fine_tune(&roles.gpu), fine_tune(&roles.cpu));
     let alone = Decoding {
-        account: lineup::account(&models.chat),
-        chip: lineup::chip(&roles.gpu),
+        account: catalog::account(&models.chat),
+        chip: catalog::chip(&roles.gpu),
         count: 1.0,
         bits: 16.0,
         context: 512.0,
         batch: 1.0,
-        calibration: lineup::calibration(),
+        calibration: catalog::calibration(),
     };
     let gain = BATCH * Decoding { batch: BATCH, ..alone }.tokens_per_second() / alone.tokens_per_second();
-    let hours = Deal::listed(&lineup::chip(&roles.older_gpu), costs()).and_then(|deal| deal.break_even());
+    let hours = RentOrBuy::listed(&catalog::chip(&roles.older_gpu), costs()).and_then(|deal| deal.break_even());
 
     let learning = text().learning_about(&*small.name, human::brief(learner.tokens), name(&roles.free_gpu));
     let researching = text().researching_about(
-        &*lineup::model(&models.tuned).name,
+        &*catalog::model(&models.tuned).name,
         name(&roles.gpu),
         human::duration(slow_tune.seconds()),
     );
@@ -101,7 +101,7 @@ fn for_you() -> Parts {
     ];
     let method = vec![text().you_note(
         human::brief(tune.tokens),
-        &*lineup::model(&models.chat).name,
+        &*catalog::model(&models.chat).name,
         human::ratio(TRAINING_RANGE),
     )];
     parts(text().you_answer(), tiles.into_iter().flatten().collect(), text().you_caption(), method)

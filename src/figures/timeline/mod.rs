@@ -9,11 +9,17 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::lineup::{self, costs, result};
-use super::{Figure, Parts, Scene, State};
-use crate::loaded::content;
+use crate::figures::shared::catalog::{self, costs, result};
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
+use crate::scene::{Figure, Parts, Scene, State};
 use crate::ui::diagram::{Pointer, diagram};
 use crate::ui::{Note, Tone, choice, explainer, fact, group, live, menu, paragraphs, remark, stat};
+
+link_keys! {
+    AXIS = "axis",
+    MILESTONE = "milestone",
+}
 
 pub const FIGURE: Figure = Figure {
     id: "timeline",
@@ -26,6 +32,8 @@ pub const FIGURE: Figure = Figure {
         parts,
         ..Scene::PLAIN
     }],
+    content_files: &["milestones.json", "hardware.json", "costs.json", "runs.json"],
+    ..Figure::PLAIN
 };
 
 fn text() -> &'static TimelineText {
@@ -42,15 +50,15 @@ fn chips() -> Vec<(f64, Chip<'static>)> {
         .milestones
         .chips
         .iter()
-        .map(|launch| (f64::from(launch.year) + 0.5, lineup::chip(&launch.device)))
+        .map(|launch| (f64::from(launch.year) + 0.5, catalog::chip(&launch.device)))
         .collect()
 }
 
 fn keys() -> Vec<Key> {
     let ids = milestones().iter().map(|run| run.id.as_str());
     vec![
-        Key::choice("axis", Measure::ALL.map(|(_, name)| name), Measure::ALL[0].1),
-        Key::choice("milestone", ids, &content().milestones.opens_on),
+        Key::choice(key::AXIS, Measure::ALL.map(|(_, name)| name), Measure::ALL[0].1),
+        Key::choice(key::MILESTONE, ids, &content().milestones.opens_on),
     ]
 }
 
@@ -130,7 +138,7 @@ fn details(run: &Milestone, explain: Callback<Mark>) -> AnyView {
             None,
         )
     };
-    let cpu = lineup::chip(&costs().devices.server_cpu);
+    let cpu = catalog::chip(&costs().devices.server_cpu);
     let alone = result("cpu-seconds", one_chip_seconds(run.flop.value, &cpu), human::duration);
     let alone = stat(Tone::Cpu, alone.into(), text().one_cpu(&*cpu.device.name), Some(explain));
     group("stats", claims(run).into_iter().enumerate().map(cell).chain([alone]).collect::<Vec<_>>())
@@ -140,9 +148,9 @@ fn method(run: &Milestone, measure: Measure) -> Vec<Rich> {
     let claim = |(label, claim, value): (Rich, Option<&Claim>, Value)| {
         Some(text().note_claim(label, value, claim?.note.as_deref().unwrap_or_default()))
     };
-    let (cpu, chips) = (lineup::chip(&costs().devices.server_cpu), chips());
+    let (cpu, chips) = (catalog::chip(&costs().devices.server_cpu), chips());
     let seconds = one_chip_seconds(run.flop.value, &cpu);
-    let [time, likely] = [seconds, seconds / lineup::calibration().utilisation(1.0)].map(human::duration);
+    let [time, likely] = [seconds, seconds / catalog::calibration().utilisation(1.0)].map(human::duration);
     let alone = text().note_cpu(human::scientific(run.flop.value), fact(cpu.fp32_tflops, "TFLOP/s"), time, likely);
     let [first_chip, last_chip] = [0, chips.len() - 1].map(|index| &*chips[index].1.device.name);
     let growth = extremes(measure)
@@ -165,7 +173,7 @@ fn alternative(measure: Measure) -> String {
 
 fn parts(state: State) -> Parts {
     let (measure, pointer) =
-        (Memo::new(move |_| state.among("axis", &Measure::ALL).0), Pointer::new(state, "milestone"));
+        (Memo::new(move |_| state.among(key::AXIS, &Measure::ALL).0), Pointer::new(state, key::MILESTONE));
     let pointed = Memo::new(move |_| pointer.spot.get().unwrap_or(0));
     let (run, words) = (move || &milestones()[pointed.get()], Signal::derive(move || alternative(measure.get())));
     let body = move || live(move || paragraphs(method(run(), measure.get())));
@@ -177,7 +185,7 @@ fn parts(state: State) -> Parts {
     let controls = vec![
         choice(
             state,
-            "axis",
+            key::AXIS,
             text().axis(),
             Measure::ALL.map(|(_, name)| name).into_iter().zip(axis_names()).collect(),
         ),
@@ -185,7 +193,7 @@ fn parts(state: State) -> Parts {
             text().milestone(),
             names.into(),
             Signal::derive(move || run().id.clone()),
-            Callback::new(move |id: String| state.set("milestone", &id)),
+            Callback::new(move |id: String| state.set(key::MILESTONE, &id)),
         ),
     ];
     Parts {

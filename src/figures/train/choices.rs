@@ -1,12 +1,12 @@
 //! The link keys that all three scenes share, and the run that they ask for.
 
 use formats::keys::{Key, Unit};
+use lab::{TrainingRequest, TrainingSetup};
 use leptos::prelude::*;
-use train::{BATCHES, Lesson, Recipe, Size};
+use train::{BATCHES, Hyperparameters, Size};
 
-use super::own_text;
-use crate::figures::State;
-use crate::lab::race::training::{self, Wish};
+use super::{key, own_text};
+use crate::scene::{State, runs};
 
 /// The temperatures that can be chosen. Any other is taken as the nearest.
 pub const TEMPERATURES: [f64; 6] = [0.2, 0.5, 0.8, 1.0, 1.5, 2.0];
@@ -14,13 +14,13 @@ pub const TEMPERATURES: [f64; 6] = [0.2, 0.5, 0.8, 1.0, 1.5, 2.0];
 pub fn keys() -> Vec<Key> {
     let batches = BATCHES.map(|batch| batch.to_string());
     vec![
-        Key::choice("size", Size::ALL.map(Size::name), Size::Small.name()),
-        Key::choice("batch", batches.iter().map(String::as_str), "512"),
-        Key::optional_whole("steps", 1, 100_000),
-        Key::whole("seed", 0, u32::MAX.into(), 1),
-        Key::decimal("rate", 1e-6, 100.0, Unit::Plain, None),
-        Key::choice("bits", ["32", "16"], "32"),
-        Key::decimal("temperature", 0.0, 2.0, Unit::Plain, Some(0.8)),
+        Key::choice(key::SIZE, Size::ALL.map(Size::name), Size::Small.name()),
+        Key::choice(key::BATCH, batches.iter().map(String::as_str), "512"),
+        Key::optional_whole(key::STEPS, 1, 100_000),
+        Key::whole(key::SEED, 0, u32::MAX.into(), 1),
+        Key::decimal(key::RATE, 1e-6, 100.0, Unit::Plain, None),
+        Key::choice(key::BITS, ["32", "16"], "32"),
+        Key::decimal(key::TEMPERATURE, 0.0, 2.0, Unit::Plain, Some(0.8)),
     ]
 }
 
@@ -30,19 +30,23 @@ pub fn nearest<T>(all: &[T], temperature: impl Fn(&T) -> f64, wanted: f64) -> Op
 }
 
 /// What the keys ask for. The lab is told of every change.
-pub fn wish(state: State) -> Memo<Wish> {
-    let wish = Memo::new(move |_| {
-        let size = state.among("size", &Size::ALL);
-        let recipe = Recipe {
+pub fn request(state: State) -> Memo<TrainingRequest> {
+    let request = Memo::new(move |_| {
+        let size = state.among(key::SIZE, &Size::ALL);
+        let hyperparameters = Hyperparameters {
             size,
-            batch: state.among("batch", &BATCHES),
-            seed: state.amount("seed") as u64,
-            rate: state.number("rate").map_or(size.usual_rate(), |rate| rate as f32),
-            rounded: state.get("bits") == "16",
+            batch: state.among(key::BATCH, &BATCHES),
+            seed: state.amount(key::SEED) as u64,
+            rate: state.number(key::RATE).map_or(size.usual_rate(), |rate| rate as f32),
+            rounded: state.get(key::BITS) == "16",
         };
-        let temperature = nearest(&TEMPERATURES, |&stop| stop, state.amount("temperature")).copied().unwrap_or(1.0);
-        Wish { lesson: Lesson { recipe, corpus: own_text::corpus() }, steps: state.whole("steps"), temperature }
+        let temperature = nearest(&TEMPERATURES, |&stop| stop, state.amount(key::TEMPERATURE)).copied().unwrap_or(1.0);
+        TrainingRequest {
+            setup: TrainingSetup { hyperparameters, text: own_text::own() },
+            steps: state.whole(key::STEPS),
+            temperature,
+        }
     });
-    Effect::watch(move || wish.get(), |wish, _, _| training::follow(wish.clone()), false);
-    wish
+    Effect::watch(move || request.get(), |request, _, _| runs::update_training(request.clone()), false);
+    request
 }

@@ -2,50 +2,53 @@
 
 use content::Rich;
 use formats::human;
+use lab::{DEFAULT_TRAINING_STEPS, Request, Run, TrainingRequest};
 use leptos::prelude::*;
-use train::{BATCHES, CONTEXT, Model, Size};
+use train::{ALICE_SYMBOLS, BATCHES, CONTEXT, Model, Size};
 
 use super::shown::Shown;
-use super::{own_text, text};
-use crate::figures::{State, running};
-use crate::lab::race::training::{self, USUAL, Wish};
-use crate::lab::results::{Run, results};
-use crate::loaded::content;
-use crate::ui::{Note, Unset, button, dropdown, field, group, live, note_button, paragraphs, save_button};
+use super::{key, own_text, text};
+use crate::scene::content::content;
+use crate::scene::results::results;
+use crate::scene::{State, runs};
+use crate::ui::{Note, Unset, button, dropdown, field, group, live, note_button, paragraphs, running, save_button};
 
 /// Run and Reset.
-pub fn transport(wish: Memo<Wish>) -> AnyView {
-    // Whether this lesson can go on, if it has been trained at all.
+pub fn transport(state: State, request: Memo<TrainingRequest>) -> AnyView {
+    // Whether this setup can go on, if it has been trained at all.
     let resumes = Memo::new(move |_| {
-        let (wish, learned) = (wish.read(), results().learned.read());
-        let own = learned.iter().find(|learned| learned.lesson == wish.lesson)?;
-        Some(own.resumes.iter().flatten().any(|&step| step < wish.goal()))
+        let (request, trained) = (request.read(), results().trainings.read());
+        let own = trained.iter().find(|trained| trained.setup == request.setup)?;
+        Some(own.resumes.into_array().into_iter().flatten().any(|step| step < request.last_step()))
     });
     let label = Signal::derive(move || match resumes.get() {
         None => text().run(),
         Some(true) => text().resume(),
         Some(false) => text().again(),
     });
-    let start = Callback::new(move |()| training::start(wish.get(), resumes.get() == Some(true)));
+    let start = Callback::new(move |()| {
+        runs::start(Request::Train { request: request.get(), resume: resumes.get() == Some(true) })
+    });
     // Once it is there it stays, so that it does not vanish under the keyboard's focus.
     let has_run = Memo::new(|had: Option<&bool>| {
-        had == Some(&true) || results().is_running(&Run::Train) || !results().learned.read().is_empty()
+        had == Some(&true) || results().is_running(&Run::Train) || !results().trainings.read().is_empty()
     });
-    let reset = move || has_run.get().then(|| button(text().reset(), Callback::new(|()| training::reset()))).into_any();
-    vec![running::labelled_button(label, start), live(reset)].into_any()
+    let reset =
+        move || has_run.get().then(|| button(text().reset(), Callback::new(|()| runs::reset_training()))).into_any();
+    vec![running::labelled_button(state, label, start), live(reset)].into_any()
 }
 
 pub fn size_menu(state: State) -> AnyView {
     live(move || {
-        let symbols = own_text::corpus().symbols();
+        let symbols = own_text::own().map_or(ALICE_SYMBOLS, |text| text.symbols());
         let name = |size: Size| text().parameters(parameters(Model::new(size, symbols))).to_string();
-        dropdown(state, "size", text().size(), Size::ALL.map(name).into())
+        dropdown(state, key::SIZE, text().size(), Size::ALL.map(name).into())
     })
 }
 
 pub fn batch_menu(state: State) -> AnyView {
     let name = |batch: usize| text().batch_tokens(human::count(batch as f64)).to_string();
-    dropdown(state, "batch", text().batch(), BATCHES.map(name).into())
+    dropdown(state, key::BATCH, text().batch(), BATCHES.map(name).into())
 }
 
 pub fn parameters(model: Model) -> String {
@@ -53,14 +56,14 @@ pub fn parameters(model: Model) -> String {
 }
 
 /// A button for the settings that fold away.
-pub fn settings(state: State, wish: Memo<Wish>) -> AnyView {
+pub fn settings(state: State, request: Memo<TrainingRequest>) -> AnyView {
     let body = move || {
-        let usual_steps = text().usual_steps(human::count(USUAL.0 as f64)).to_string();
-        let usual_rate = Signal::derive(move || wish.read().lesson.recipe.size.usual_rate().to_string());
+        let usual_steps = text().usual_steps(human::count(DEFAULT_TRAINING_STEPS as f64)).to_string();
+        let usual_rate = Signal::derive(move || request.read().setup.hyperparameters.size.usual_rate().to_string());
         let fields = [
-            field(state, "steps", text().steps(), Unset::Hint(usual_steps.into())),
-            field(state, "seed", text().seed(), Unset::Never),
-            field(state, "rate", text().rate(), Unset::Hint(usual_rate)),
+            field(state, key::STEPS, text().steps(), Unset::Hint(usual_steps.into())),
+            field(state, key::SEED, text().seed(), Unset::Never),
+            field(state, key::RATE, text().rate(), Unset::Hint(usual_rate)),
         ];
         group("train-settings", [group("controls", fields), own_text::editor()])
     };
@@ -70,7 +73,7 @@ pub fn settings(state: State, wish: Memo<Wish>) -> AnyView {
             body: (move || untrack(body)).into(),
         })
     };
-    live(move || (state.get("controls") == "1").then(open).into_any())
+    live(move || (state.has_controls()).then(open).into_any())
 }
 
 /// How a run is made.

@@ -2,12 +2,13 @@
 
 use content::{Mark, Rich, Trace};
 use formats::human;
+use lab::TrainingSetup;
 use leptos::prelude::*;
-use train::{Lesson, Recipe};
+use train::Hyperparameters;
 
 use super::shown::{Shown, caption};
-use super::{choices, controls, text};
-use crate::figures::{Parts, Scene, State};
+use super::{choices, controls, key, text};
+use crate::scene::{Parts, Scene, State};
 use crate::ui::chart::{self, Axis, Chart, Dot, Label, Line, Plot, Probe, Ticks};
 use crate::ui::{Notes, Tone, choice, group, live, note_button, rich};
 
@@ -123,11 +124,14 @@ fn causes(rounded: bool) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let (wish, shown) = Shown::follow(state);
+    let (request, shown) = Shown::follow(state);
     let rounded = Memo::new(move |_| shown.read().run.rounded);
     let plot = Memo::new(move |_| {
-        let (shown, lesson) = (shown.read(), wish.get().lesson);
-        let exact = Shown::of(&Lesson { recipe: Recipe { rounded: false, ..lesson.recipe }, ..lesson });
+        let (shown, setup) = (shown.read(), request.get().setup);
+        let exact = Shown::of(&TrainingSetup {
+            hyperparameters: Hyperparameters { rounded: false, ..setup.hyperparameters },
+            ..setup
+        });
         // A recorded run is never drawn beside a measured one.
         plot(&shown, Some(&exact).filter(|exact| shown.run.rounded && exact.mark == shown.mark))
     });
@@ -138,12 +142,12 @@ fn parts(state: State) -> Parts {
         alternative: chart::alternative(plot),
         caption: caption(shown, move || if rounded.get() { text().rounded_caption() } else { text().exact_caption() }),
         controls: vec![
-            controls::transport(wish),
-            choice(state, "bits", text().precision(), precisions.into()),
+            controls::transport(state, request),
+            choice(state, key::BITS, text().precision(), precisions.into()),
             controls::size_menu(state),
         ]
         .into_any(),
-        notes: vec![controls::settings(state, wish), note_button(text().how(), "", move || controls::method(shown))]
+        notes: vec![controls::settings(state, request), note_button(text().how(), "", move || controls::method(shown))]
             .into_any(),
         explain: Callback::new(move |_: Mark| notes.open(controls::method(shown))),
     }

@@ -1,30 +1,32 @@
 //! The first scene: both devices' losses, against their own time or against steps.
 
-use content::{Mark, Reached, Rich, Trace};
-use estimate::Heat;
+use content::{Mark, PerSide, Reached, Rich, Side, Trace};
+use estimate::Outcome;
 use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
 use super::choices::{self, TEMPERATURES};
 use super::panel::panel;
-use super::shown::{Shown, caption, tone};
-use super::{controls, text};
-use crate::figures::lineup::{absent, quantity};
-use crate::figures::{Parts, Scene, State};
-use crate::lab::results::Side;
+use super::shown::{Shown, caption};
+use super::{controls, key, text};
+use crate::figures::shared::catalog::{absent, quantity};
+use crate::scene::{Parts, Scene, State};
 use crate::ui::chart::{self, Axis, Chart, Dot, Label, Line, Plot, Probe, Ticks};
-use crate::ui::{Notes, Slider, choice, group, live, note_button, remark};
+use crate::ui::{Notes, Slider, Tone, choice, group, live, note_button, remark};
 
 /// The places across the chart that can be pointed at.
 const PROBES: u32 = 40;
-const OUTPUTS: [[&str; 2]; 2] = [["cpu-loss", "cpu-step"], ["gpu-loss", "gpu-step"]];
+const OUTPUTS: PerSide<[&str; 2]> = PerSide { cpu: ["cpu-loss", "cpu-step"], gpu: ["gpu-loss", "gpu-step"] };
+
+/// The axis that counts steps, and not seconds.
+const BY_STEPS: &str = "steps";
 
 pub const SCENE: Scene = Scene {
     id: "learning",
     label: || text().learning_tab(),
     question: || text().question(),
-    keys: || [choices::keys(), vec![Key::choice("axis", ["time", "steps"], "time")]].concat(),
+    keys: || [choices::keys(), vec![Key::choice(key::AXIS, ["time", BY_STEPS], "time")]].concat(),
     veiled: true,
     parts,
     ..Scene::PLAIN
@@ -34,11 +36,12 @@ fn answer(shown: &Shown) -> Rich {
     let rate = |pace: f64| shown.marked(quantity(pace.recip()));
     match shown.run.traces().map(|trace| trace.map(Trace::pace)) {
         [Some(cpu), Some(gpu)] => {
-            let (ratio, name) = (shown.marked(human::ratio((cpu / gpu).max(gpu / cpu))), shown.name(Side::Gpu));
-            match cpu > gpu {
-                _ if (Heat { size: 0.0, cpu, gpu }).is_level() => text().level(name),
-                true => text().gpu_sooner(ratio, name),
-                false => text().cpu_sooner(ratio, name),
+            let outcome = Outcome::of(cpu, gpu);
+            let (ratio, name) = (shown.marked(human::ratio(outcome.ratio)), shown.name(Side::Gpu));
+            match outcome.winner {
+                None => text().level(name),
+                Some(Side::Gpu) => text().gpu_sooner(ratio, name),
+                Some(Side::Cpu) => text().cpu_sooner(ratio, name),
             }
         }
         [Some(cpu), None] => text().cpu_alone(rate(cpu)),
@@ -61,7 +64,7 @@ fn plot(shown: &Shown, by_steps: bool) -> Plot {
         false => Axis::linear(text().time_axis(), (0.0, last)).written_as(Ticks::Seconds),
     };
     let line = |(side, trace): (Side, &Trace)| Line {
-        tone: tone(side),
+        tone: Tone::of(side),
         mark: shown.mark.clone(),
         minor: false,
         dots: trace.points.iter().map(|point| Dot::at(x(point), point.2)).collect(),
@@ -70,7 +73,7 @@ fn plot(shown: &Shown, by_steps: bool) -> Plot {
             number: loss(trace.last().2),
             unit: String::new(),
             name: if side == Side::Cpu { text().cpu() } else { text().gpu() }.to_string(),
-            output: shown.output(OUTPUTS[side as usize][0], trace.last().2),
+            output: shown.output(OUTPUTS[side][0], trace.last().2),
         },
     };
     let probe = |place: u32| {
@@ -79,7 +82,7 @@ fn plot(shown: &Shown, by_steps: bool) -> Plot {
         let row = |(side, trace): (Side, &Trace)| {
             let &Reached(step, seconds, lost) = trace.points.iter().rfind(|point| x(point) <= at)?;
             Some((
-                tone(side),
+                Tone::of(side),
                 text()
                     .loss_row(shown.label(side), loss(lost), human::count(step.into()), human::duration(seconds))
                     .to_string(),
@@ -116,27 +119,27 @@ fn temperature_slider(state: State, temperature: Memo<f64>) -> AnyView {
             stops: TEMPERATURES.into(),
             value: temperature.into(),
             words: Signal::derive(move || format!("{:.1}", temperature.get())),
-            keys: Callback::new(|stop: usize| vec![("temperature", TEMPERATURES[stop].to_string())]),
+            keys: Callback::new(|stop: usize| vec![(key::TEMPERATURE, TEMPERATURES[stop].to_string())]),
         };
         group("temperature", [slider.view(state), remark("", || text().temperature_note())])
     };
-    let offered = Memo::new(move |_| state.get("controls") == "1");
+    let offered = Memo::new(move |_| state.has_controls());
     live(move || offered.get().then(slider).into_any())
 }
 
 fn parts(state: State) -> Parts {
-    let (wish, shown) = Shown::follow(state);
+    let (request, shown) = Shown::follow(state);
     let (temperature, by_steps) =
-        (Memo::new(move |_| wish.read().temperature), Memo::new(move |_| state.get("axis") == "steps"));
+        (Memo::new(move |_| request.read().temperature), Memo::new(move |_| state.get(key::AXIS) == BY_STEPS));
     let (plot, notes) = (Memo::new(move |_| plot(&shown.read(), by_steps.get())), expect_context::<Notes>());
     let unfilled = absent(move || {
         let shown = shown.read();
-        let lacks = |side: &usize| !shown.is_measured() || shown.run.traces()[*side].is_none();
-        (0..2).filter(lacks).flat_map(|side| OUTPUTS[side]).collect()
+        let lacks = |&side: &Side| !shown.is_measured() || shown.run.trace(side).is_none();
+        Side::BOTH.into_iter().filter(lacks).flat_map(|side| OUTPUTS[side]).collect()
     });
     let [cpu, gpu] = Side::BOTH.map(|side| panel(shown, side, temperature));
     let side = group("side column", [cpu, gpu, temperature_slider(state, temperature), unfilled]);
-    let axes = vec![("time", text().time()), ("steps", text().steps())];
+    let axes = vec![("time", text().time()), (BY_STEPS, text().steps())];
     Parts {
         answer: Signal::derive(move || answer(&shown.read())),
         drawing: group("stage split", [view! { <Chart plot /> }.into_any(), side]),
@@ -147,13 +150,13 @@ fn parts(state: State) -> Parts {
             _ => text().time_caption(),
         }),
         controls: vec![
-            controls::transport(wish),
-            choice(state, "axis", text().against(), axes),
+            controls::transport(state, request),
+            choice(state, key::AXIS, text().against(), axes),
             controls::size_menu(state),
             controls::batch_menu(state),
         ]
         .into_any(),
-        notes: vec![controls::settings(state, wish), note_button(text().how(), "", move || controls::method(shown))]
+        notes: vec![controls::settings(state, request), note_button(text().how(), "", move || controls::method(shown))]
             .into_any(),
         explain: Callback::new(move |_: Mark| notes.open(controls::method(shown))),
     }

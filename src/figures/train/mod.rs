@@ -11,10 +11,26 @@ mod step;
 
 use content::TrainText;
 
-use super::Figure;
-use crate::loaded::content;
+use crate::scene::Figure;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
 
-pub const FIGURE: Figure = Figure { id: "train", scenes: &[learning::SCENE, gap::SCENE, step::SCENE] };
+link_keys! {
+    AXIS = "axis",
+    BATCH = "batch",
+    RATE = "rate",
+    SEED = "seed",
+    SIZE = "size",
+    STEPS = "steps",
+    TEMPERATURE = "temperature",
+}
+
+pub const FIGURE: Figure = Figure {
+    id: "train",
+    scenes: &[learning::SCENE, gap::SCENE, step::SCENE],
+    content_files: &["recorded.json", "runs.json", "models.json"],
+    ..Figure::PLAIN
+};
 
 fn text() -> &'static TrainText {
     &content().train

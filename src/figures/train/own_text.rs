@@ -6,32 +6,25 @@ use content::Rich;
 use formats::human;
 use js_sys::JsString;
 use leptos::prelude::*;
-use train::{ALICE, BadText, Corpus, LEAST_CHARACTERS, MOST_CHARACTERS, MOST_SYMBOLS};
+use train::{BadText, Corpus, LEAST_CHARACTERS, MOST_CHARACTERS, MOST_SYMBOLS};
 
 use super::text;
 use crate::ui::{button, group, notices, remark, rich};
 
 thread_local! {
-    static SHIPPED: Arc<Corpus> = Corpus::new(ALICE).expect("a test holds Alice to the limits").into();
+
     static OWN: ArcRwSignal<Option<Arc<Corpus>>> = ArcRwSignal::default();
     /// What is in the field, whether or not it could be used.
     static DRAFT: ArcRwSignal<String> = ArcRwSignal::default();
 }
 
-fn own() -> Option<Arc<Corpus>> {
+/// The reader's own text, if they have chosen to train on one.
+pub fn own() -> Option<Arc<Corpus>> {
     OWN.with(ArcRwSignal::get)
 }
 
 pub fn is_own() -> bool {
     own().is_some()
-}
-
-pub fn shipped() -> Arc<Corpus> {
-    SHIPPED.with(Arc::clone)
-}
-
-pub fn corpus() -> Arc<Corpus> {
-    own().unwrap_or_else(shipped)
 }
 
 fn count(number: usize) -> String {

@@ -1,20 +1,19 @@
 //! Beside the curves: each device's speed, and what it writes.
 
-use content::{Rich, Trace, Value};
+use content::{PerSide, Rich, Side, Trace, Value};
 use formats::human;
 use leptos::prelude::*;
 
 use super::choices::nearest;
-use super::shown::{Shown, tone};
+use super::shown::Shown;
 use super::text;
-use crate::figures::lineup::quantity;
-use crate::lab::results::Side;
-use crate::ui::{group, live, remark, rich, stat};
+use crate::figures::shared::catalog::quantity;
+use crate::ui::{Tone, group, live, remark, rich, stat};
 
-const OUTPUTS: [[&str; 3]; 2] = [
-    ["cpu-step", "cpu-steps-per-second", "cpu-tokens-per-second"],
-    ["gpu-step", "gpu-steps-per-second", "gpu-tokens-per-second"],
-];
+const OUTPUTS: PerSide<[&str; 3]> = PerSide {
+    cpu: ["cpu-step", "cpu-steps-per-second", "cpu-tokens-per-second"],
+    gpu: ["gpu-step", "gpu-steps-per-second", "gpu-tokens-per-second"],
+};
 
 fn number(shown: &Shown, name: &'static str, number: f64, write: fn(f64) -> String) -> Value {
     Value { output: shown.output(name, number), ..write(number).into() }
@@ -30,12 +29,12 @@ pub fn means(side: Side, trace: &Trace) -> Rich {
 }
 
 fn figures(shown: &Shown, side: Side) -> AnyView {
-    let heading = view! { <b class=tone(side).name()>{rich(shown.label(side))}</b> };
-    let Some(trace) = shown.run.traces()[side as usize] else {
+    let heading = view! { <b class=Tone::of(side).name()>{rich(shown.label(side))}</b> };
+    let Some(trace) = shown.run.trace(side) else {
         return view! { <p class="trainee-title">{heading} " " <span>{rich(text().has_not_run())}</span></p> }
             .into_any();
     };
-    let ([step, steps, tokens], last) = (OUTPUTS[side as usize], trace.last());
+    let ([step, steps, tokens], last) = (OUTPUTS[side], trace.last());
     let step = text().at_step(number(shown, step, last.0.into(), human::count));
     let brief = |number: f64| if number < 1e3 { quantity(number) } else { human::brief(human::round(number, 2)) };
     let stats = [
@@ -45,7 +44,7 @@ fn figures(shown: &Shown, side: Side) -> AnyView {
     ];
     view! {
         <p class="trainee-title">{heading} " " <span>{rich(means(side, trace))}</span> " " <span>{rich(step)}</span></p>
-        {group("stats", stats.map(|(number, label)| stat(tone(side), number.into(), label, None)))}
+        {group("stats", stats.map(|(number, label)| stat(Tone::of(side), number.into(), label, None)))}
     }
     .into_any()
 }
@@ -54,7 +53,7 @@ pub fn panel(shown: Memo<Shown>, side: Side, temperature: Memo<f64>) -> AnyView 
     // A run that can no longer write has only the temperatures that it was asked for.
     let sample = Memo::new(move |_| {
         let shown = shown.read();
-        nearest(&shown.run.traces()[side as usize]?.samples, |sample| sample.0, temperature.get()).cloned()
+        nearest(&shown.run.trace(side)?.samples, |sample| sample.0, temperature.get()).cloned()
     });
     let other = move || {
         let at = sample.read().as_ref().map(|sample| sample.0).filter(|&at| at != temperature.get());

@@ -1,16 +1,16 @@
 //! The run that a scene shows: this visit's with the chosen settings or, until there is one, a recorded one.
 
-use content::{Mark, Rich, Trace, Trained, Value};
+use content::{Mark, Rich, Side, Trace, Trained, Value};
 use formats::human;
+use lab::{Run, TrainingRequest, TrainingSetup};
 use leptos::prelude::*;
-use train::{Lesson, Model, Size};
+use train::{ALICE_SYMBOLS, Model, Size};
 
 use super::{choices, controls, own_text, text};
-use crate::figures::{State, running};
-use crate::lab::race::training::Wish;
-use crate::lab::results::{Run, Side, results};
-use crate::loaded::content;
-use crate::ui::{Tone, group, remark};
+use crate::scene::State;
+use crate::scene::content::content;
+use crate::scene::results::results;
+use crate::ui::{group, remark, running};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shown {
@@ -21,27 +21,23 @@ pub struct Shown {
     software: bool,
 }
 
-pub fn tone(side: Side) -> Tone {
-    Tone::of(side == Side::Cpu)
-}
-
 impl Shown {
     /// What the keys ask for, and the run that is shown for that.
-    pub fn follow(state: State) -> (Memo<Wish>, Memo<Self>) {
-        let wish = choices::wish(state);
-        (wish, Memo::new(move |_| Self::of(&wish.read().lesson)))
+    pub fn follow(state: State) -> (Memo<TrainingRequest>, Memo<Self>) {
+        let request = choices::request(state);
+        (request, Memo::new(move |_| Self::of(&request.read().setup)))
     }
 
-    pub fn of(lesson: &Lesson) -> Self {
-        if let Some(learned) = results().learned.read().iter().find(|learned| learned.lesson == *lesson) {
+    pub fn of(setup: &TrainingSetup) -> Self {
+        if let Some(trained) = results().trainings.read().iter().find(|trained| trained.setup == *setup) {
             let software = results().has_software_gpu();
-            return Self { run: learned.run.clone(), model: lesson.model(), mark: Mark::Measured, software };
+            return Self { run: trained.run.clone(), model: setup.model(), mark: Mark::Measured, software };
         }
-        let (recorded, recipe) = (&content().recorded, lesson.recipe);
-        let misfit = |run: &&Trained| (run.rounded != recipe.rounded, run.size != recipe.size.name());
+        let (recorded, hyperparameters) = (&content().recorded, setup.hyperparameters);
+        let misfit = |run: &&Trained| (run.rounded != hyperparameters.rounded, run.size != hyperparameters.size.name());
         let run = recorded.runs.iter().min_by_key(misfit).expect("the content's checks ask for a run").clone();
-        let size = Size::ALL.into_iter().find(|size| size.name() == run.size).unwrap_or(recipe.size);
-        let model = Model::new(size, own_text::shipped().symbols());
+        let size = Size::ALL.into_iter().find(|size| size.name() == run.size).unwrap_or(hyperparameters.size);
+        let model = Model::new(size, ALICE_SYMBOLS);
         Self { run, model, mark: Mark::Recorded, software: recorded.software }
     }
 

@@ -1,16 +1,15 @@
 //! The third scene: where a step's time goes, and what that pace means for a real model.
 
-use content::{Mark, Rich, Trace, TrainingRun, Value};
+use content::{Mark, Rich, Side, Trace, TrainingRun, Value};
 use estimate::training::Network;
 use formats::human;
 use leptos::prelude::*;
 
 use super::panel::means;
-use super::shown::{Shown, caption, tone};
+use super::shown::{Shown, caption};
 use super::{choices, controls, text};
-use crate::figures::{Parts, Scene, State};
-use crate::lab::results::Side;
-use crate::loaded::content;
+use crate::scene::content::content;
+use crate::scene::{Parts, Scene, State};
 use crate::ui::{Bar, Note, Tone, bars, explainer, group, live, paragraphs, remark, rich};
 
 pub const SCENE: Scene = Scene {
@@ -86,7 +85,7 @@ fn split(shown: &Shown, side: Side, trace: &Trace) -> AnyView {
     let segment = |(_, share): (Rich, f64)| view! { <span style:flex-grow=format!("{share:.4}")></span> };
     let part = |(name, share): (Rich, f64)| view! { <li><b>{human::percent(share)}</b> " " {rich(name)}</li> };
     view! {
-        <div class=format!("step-split {}", tone(side).name())>
+        <div class=format!("step-split {}", Tone::of(side).name())>
             <p class="trainee-title">
                 <b>{rich(shown.label(side))}</b> " " <span>{rich(means(side, trace))}</span> " " <span>{rich(pace)}</span>
             </p>
@@ -100,7 +99,7 @@ fn split(shown: &Shown, side: Side, trace: &Trace) -> AnyView {
 fn scaled(shown: &Shown, goal: Goal) -> Vec<Option<Bar>> {
     let own = shown.traces().map(|(side, trace)| {
         let seconds = goal.seconds(shown, trace);
-        (tone(side), shown.label(side), Value::estimated(human::duration(seconds)), seconds)
+        (Tone::of(side), shown.label(side), Value::estimated(human::duration(seconds)), seconds)
     });
     let seconds = 3600.0 * goal.0.device_hours;
     let published = Value::published(human::duration(seconds), &goal.0.source);
@@ -150,7 +149,7 @@ fn working(shown: &Shown, goal: Goal) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let ((wish, shown), goal) = (Shown::follow(state), Goal::find());
+    let ((request, shown), goal) = (Shown::follow(state), Goal::find());
     let (explain, how) = explainer(text().scale_how(), move |_: Mark| Note {
         title: text().scale_how(),
         body: (move || working(&shown.read(), goal)).into(),
@@ -171,8 +170,9 @@ fn parts(state: State) -> Parts {
         drawing: group("stage split", halves),
         alternative: Signal::derive(move || describe(&shown.read(), goal)),
         caption: caption(shown, || text().step_caption()),
-        controls: vec![controls::transport(wish), controls::size_menu(state), controls::batch_menu(state)].into_any(),
-        notes: vec![controls::settings(state, wish), how].into_any(),
+        controls: vec![controls::transport(state, request), controls::size_menu(state), controls::batch_menu(state)]
+            .into_any(),
+        notes: vec![controls::settings(state, request), how].into_any(),
         explain,
     }
 }

@@ -7,12 +7,18 @@ use estimate::homework::Sheet;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::address::Home;
-use super::{Route, masthead, theme_key};
-use crate::figures::State;
-use crate::loaded::content;
+use super::masthead;
+use crate::scene::address::Home;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
+use crate::scene::{Route, State, theme_key};
 use crate::ui::{Unset, button, choice, field, group, live, notices, rich};
 use problems::Problem;
+
+link_keys! {
+    ANSWERS = "answers",
+    SEED = "seed",
+}
 
 pub const ID: &str = "homework";
 /// It holds any student number.
@@ -23,18 +29,23 @@ fn text() -> &'static HomeworkText {
 }
 
 pub fn page(route: Route) -> AnyView {
-    let keys = vec![Key::whole("seed", 0, LARGEST_SEED, 1), Key::choice("answers", ["0", "1"], "0"), theme_key()];
+    let keys = vec![Key::whole(key::SEED, 0, LARGEST_SEED, 1), key::switch(key::ANSWERS), theme_key()];
     let state = State::page(route, ID, keys, Vec::new());
-    let seed = Memo::new(move |_| state.amount("seed") as u64);
-    let reseed = Callback::new(move |()| state.set("seed", &((seed.get() + 1) % (LARGEST_SEED + 1)).to_string()));
+    let seed = Memo::new(move |_| state.amount(key::SEED) as u64);
+    let reseed = Callback::new(move |()| state.set(key::SEED, &((seed.get() + 1) % (LARGEST_SEED + 1)).to_string()));
     let controls = [
-        field(state, "seed", text().seed(), Unset::Never),
+        field(state, key::SEED, text().seed(), Unset::Never),
         button(text().reseed(), reseed),
-        choice(state, "answers", text().answers(), vec![("0", text().questions_only()), ("1", text().with_answers())]),
+        choice(
+            state,
+            key::ANSWERS,
+            text().answers(),
+            vec![("0", text().questions_only()), ("1", text().with_answers())],
+        ),
         button(text().print(), Callback::new(|()| _ = window().print())),
     ];
     let problems = move || {
-        let (all, answered) = (problems::all(&Sheet::new(content(), seed.get())), state.get("answers") == "1");
+        let (all, answered) = (problems::all(&Sheet::new(content(), seed.get())), state.is_on(key::ANSWERS));
         all.into_iter().map(|problem| entry(problem, answered)).collect_view().into_any()
     };
     view! {

@@ -3,7 +3,7 @@
 use content::{Model, Rich};
 use estimate::amdahl::Split;
 use estimate::attention::Heads;
-use estimate::economics::Deal;
+use estimate::economics::RentOrBuy;
 use estimate::homework::Sheet;
 use estimate::loading::Loading;
 use estimate::training::Training;
@@ -11,9 +11,11 @@ use estimate::{Chip, Matchup, Work};
 use formats::human::{self, brief, count, duration, exact, percent, precise_bytes, significant};
 use formats::link::Link;
 
-use super::text;
-use crate::figures::lineup::result;
-use crate::loaded::content;
+use super::{key, text};
+use crate::figures::shared::catalog::result;
+use crate::figures::{architecture, attention, benchmark, economics, loading, race};
+use crate::scene::content::content;
+use crate::scene::{KeyName, LinkKeys};
 use crate::ui::fact;
 
 /// One problem, and the figure in the state that it is about.
@@ -38,9 +40,9 @@ pub fn all(sheet: &Sheet) -> [Problem; 8] {
 }
 
 /// A link to `figure` with these ids and these numbers.
-fn link(figure: &str, ids: &[(&str, &str)], numbers: &[(&str, f64)]) -> Link {
-    let mut link = Link::parse(figure).with(ids);
-    numbers.iter().for_each(|(key, number)| link.set(key, &number.to_string()));
+fn link(figure: &str, ids: &[(KeyName, &str)], numbers: &[(KeyName, f64)]) -> Link {
+    let mut link = Link::parse(figure).with_keys(ids);
+    numbers.iter().for_each(|(key, number)| link.set(key.0, &number.to_string()));
     link
 }
 
@@ -53,21 +55,21 @@ fn tflops(flop_per_second: f64) -> String {
 }
 
 fn product((side, chips): (f64, Matchup), work: Work) -> Problem {
-    let (Matchup { cpu, gpu, assumptions, .. }, heat) = (chips, chips.heat(side, work));
+    let (Matchup { cpu, gpu, assumptions, .. }, comparison) = (chips, chips.compare(side, work));
     let [cpu_peak, gpu_peak] = [cpu, gpu].map(|chip| fact(&chip.fp32_tflops, "TFLOP/s"));
     let [cpu_delay, gpu_delay] = [&assumptions.cpu_start_us, &assumptions.gpu_launch_us].map(|delay| fact(delay, "µs"));
-    let ratio = result("product-speedup", heat.speedup(), human::ratio);
+    let ratio = result("product-speedup", comparison.speedup(), human::ratio);
     Problem {
         title: text().product_title(),
         question: text().product(count(side), &*cpu.name, cpu_peak, &*gpu.name, gpu_peak, cpu_delay, gpu_delay),
         answer: text().product_answer(
             count(side),
             human::precise_flop(work.flop),
-            duration(heat.cpu),
-            duration(heat.gpu),
+            duration(comparison.cpu),
+            duration(comparison.gpu),
             ratio,
         ),
-        link: link("race", &[("cpu", &cpu.id), ("gpu", &gpu.id)], &[("size", side)]),
+        link: link(race::FIGURE.id, &[(key::CPU, &cpu.id), (key::GPU, &gpu.id)], &[(race::key::SIZE, side)]),
     }
 }
 
@@ -87,7 +89,11 @@ fn peaks([cpu, gpu]: [Chip; 2]) -> Problem {
             &*cpu.name, cores, cpu_lanes, cpu_clock, &*gpu.name, units, gpu_lanes, gpu_clock, cpu_work, gpu_work,
         ),
         answer: text().peaks_answer(cpu_all, cpu_peak, gpu_all, gpu_peak, ratio, clocks),
-        link: link("architecture?tab=peak&step=lanes", &[("cpu", &cpu.id), ("gpu", &gpu.id)], &[]),
+        link: link(
+            architecture::FIGURE.id,
+            &[(key::TAB, "peak"), (key::STEP, "lanes"), (key::CPU, &cpu.id), (key::GPU, &gpu.id)],
+            &[],
+        ),
     }
 }
 
@@ -106,7 +112,11 @@ fn split(split: Split) -> Problem {
             speed,
             three(split.ceiling()),
         ),
-        link: link("architecture?tab=build", &[], &[("cores", split.cores), ("serial", 100.0 * serial)]),
+        link: link(
+            architecture::FIGURE.id,
+            &[(key::TAB, "build")],
+            &[(architecture::key::CORES, split.cores), (architecture::key::SERIAL, 100.0 * serial)],
+        ),
     }
 }
 
@@ -122,7 +132,11 @@ fn scores((model, heads, tokens): (&Model, Heads, f64)) -> Problem {
             bytes,
             precise_bytes(heads.score_bytes(2.0 * tokens)),
         ),
-        link: link("attention?tab=length", &[("scope", scope)], &[("tokens", tokens)]),
+        link: link(
+            attention::FIGURE.id,
+            &[(key::TAB, "length"), (attention::key::SCOPE, scope)],
+            &[(key::TOKENS, tokens)],
+        ),
     }
 }
 
@@ -131,12 +145,16 @@ fn loading((model, loading): (&Model, Loading)) -> Problem {
     let [drive, bus] = [loading.storage, loading.link].map(|stage| fact(&stage.gb_s, "GB/s"));
     let rate = fact(&loading.stages()[loading.bottleneck()].gb_s, "GB/s");
     let time = result("load-seconds", loading.load_seconds(), duration);
-    let ids = [("model", &*model.id), ("device", &loading.chip.device.id), ("storage", &loading.storage.id)];
+    let ids = [
+        (key::MODEL, &*model.id),
+        (key::DEVICE, &loading.chip.device.id),
+        (loading::key::STORAGE, &loading.storage.id),
+    ];
     Problem {
         title: text().loading_title(),
         question: text().loading(&*model.name, &*parameters, &*bits, drive, bus),
         answer: text().loading_answer(parameters, bits, precise_bytes(loading.bytes()), rate, time),
-        link: link("loading", &ids, &[("bits", loading.bits)]),
+        link: link(loading::FIGURE.id, &ids, &[(key::BITS, loading.bits)]),
     }
 }
 
@@ -153,7 +171,11 @@ fn ceiling((model, loading): (&Model, Loading)) -> Problem {
             three(1.0 / pass.memory),
             duration(pass.arithmetic),
         ),
-        link: link("loading?tab=token", &[("model", &model.id), ("device", &device.id)], &[("bits", loading.bits)]),
+        link: link(
+            loading::FIGURE.id,
+            &[(key::TAB, "token"), (key::MODEL, &model.id), (key::DEVICE, &device.id)],
+            &[(key::BITS, loading.bits)],
+        ),
     }
 }
 
@@ -162,26 +184,26 @@ fn training((model, run): (&Model, Training)) -> Problem {
     let (device, share, peak) = (run.chip.device, run.utilisation.unwrap_or_default(), tflops(run.peak()));
     let (flop, rate) = (human::scientific(run.flop()), human::rate(run.flop() / run.seconds()));
     let (time, hours) = (result("wall-seconds", run.seconds(), duration), three(run.device_hours()));
-    let numbers = [("tokens", run.tokens), ("count", run.count), ("utilisation", share)];
+    let numbers = [(key::TOKENS, run.tokens), (key::COUNT, run.count), (benchmark::key::UTILISATION, share)];
     Problem {
         title: text().training_title(),
         question: text().training(&*model.name, &*parameters, &*tokens, &*chips, &*device.name, &*peak, percent(share)),
         answer: text().training_answer(parameters, tokens, flop, chips, peak, percent(share), rate, time, hours),
-        link: link("benchmark", &[("model", &model.id), ("device", &device.id)], &numbers),
+        link: link(benchmark::FIGURE.id, &[(key::MODEL, &model.id), (key::DEVICE, &device.id)], &numbers),
     }
 }
 
-fn deal((model, run, deal): (&Model, Training, Deal)) -> Problem {
+fn deal((model, run, deal): (&Model, Training, RentOrBuy)) -> Problem {
     let (device, price) = (run.chip.device, format!("${}", count(deal.price)));
     let [rent, electricity, rented, powered, saving] =
         [deal.rent, deal.electricity, deal.rented(1.0), deal.powered(1.0), deal.rented(1.0) - deal.powered(1.0)]
             .map(|dollars| format!("${dollars:.2}"));
     let numbers = [
-        ("tokens", run.tokens),
-        ("runs", deal.runs),
-        ("price", deal.price),
-        ("rent", deal.rent),
-        ("electricity", deal.electricity),
+        (key::TOKENS, run.tokens),
+        (economics::key::RUNS, deal.runs),
+        (economics::key::PRICE, deal.price),
+        (economics::key::RENT, deal.rent),
+        (economics::key::ELECTRICITY, deal.electricity),
     ];
     Problem {
         title: text().deal_title(),
@@ -201,14 +223,15 @@ fn deal((model, run, deal): (&Model, Training, Deal)) -> Problem {
             }
             None => text().deal_never(rented, powered),
         },
-        link: link("economics", &[("model", &model.id), ("device", &device.id)], &numbers),
+        link: link(economics::FIGURE.id, &[(key::MODEL, &model.id), (key::DEVICE, &device.id)], &numbers),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::figures::{self, complaint};
+    use crate::figures;
+    use crate::scene::complaint;
 
     #[test]
     fn a_seed_keeps_its_sheet() {
@@ -229,7 +252,7 @@ mod tests {
     #[test]
     fn every_link_opens_its_figure_with_keys_that_it_has() {
         for problem in (0..200).flat_map(|seed| all(&Sheet::new(content(), seed))) {
-            let (link, figure) = (&problem.link, figures::find(&problem.link.id).unwrap());
+            let (link, figure) = (&problem.link, figures::loaded(&problem.link.id));
             let keys = figure.keys(figure.scene(link));
             assert!(link.pairs.iter().all(|(name, _)| keys.iter().any(|key| key.name == name)), "{link}");
             assert!(keys.iter().all(|key| complaint(key, link).is_none()), "{link}");

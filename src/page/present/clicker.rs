@@ -6,8 +6,8 @@ use web_sys::Element;
 
 /// What a presenter can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Order {
-    On,
+pub enum Action {
+    Next,
     Back,
     First,
     Last,
@@ -15,8 +15,8 @@ pub enum Order {
     Blank,
 }
 
-/// The order that a key gives, unless the control that has the focus needs that key.
-pub fn order(event: &KeyboardEvent) -> Option<Order> {
+/// The action that a key gives, unless the control that has the focus needs that key.
+pub fn action(event: &KeyboardEvent) -> Option<Action> {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     let is_in = |selector: &str| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));
     let key = event.key();
@@ -32,13 +32,13 @@ pub fn order(event: &KeyboardEvent) -> Option<Order> {
         return None;
     }
     Some(match key.as_str() {
-        " " if event.shift_key() => Order::Back,
-        "PageDown" | "ArrowRight" | "ArrowDown" | " " => Order::On,
-        "PageUp" | "ArrowLeft" | "ArrowUp" => Order::Back,
-        "Home" => Order::First,
-        "End" => Order::Last,
-        "f" | "F" | "F5" => Order::FullScreen,
-        "b" | "B" | "." => Order::Blank,
+        " " if event.shift_key() => Action::Back,
+        "PageDown" | "ArrowRight" | "ArrowDown" | " " => Action::Next,
+        "PageUp" | "ArrowLeft" | "ArrowUp" => Action::Back,
+        "Home" => Action::First,
+        "End" => Action::Last,
+        "f" | "F" | "F5" => Action::FullScreen,
+        "b" | "B" | "." => Action::Blank,
         _ => return None,
     })
 }

@@ -4,9 +4,10 @@ use formats::link::Link;
 use leptos::prelude::*;
 
 use super::slide::{Slide, deck};
-use super::{ID, SHOW, left_out};
-use crate::page::address::Home;
-use crate::page::{Route, teaching as text};
+use super::{ID, key, left_out};
+use crate::page::teaching as text;
+use crate::scene::address::Home;
+use crate::scene::{LinkKeys, Route};
 use crate::ui::{Note, Notes, button, group, notice, paragraphs, rich, snippet};
 
 /// `go` turns to the slide at a place.
@@ -23,12 +24,12 @@ pub fn note(route: Route, slides: Vec<Slide>, go: Callback<usize>) -> Note {
 
 fn editor(route: Route) -> AnyView {
     let now = route.link.get();
-    let typed = RwSignal::new(now.get(SHOW).unwrap_or_default().replace(' ', "\n"));
+    let typed = RwSignal::new(now.value(key::SHOW).unwrap_or_default().replace(' ', "\n"));
     let link = Memo::new(move |_| {
         let short = |link: Link| Link { embed: false, ..link }.to_string().split_off(1);
         let list = Link::list(&typed.read()).into_iter().map(short).collect::<Vec<_>>().join(" ");
         Link { id: ID.into(), ..Link::default() }
-            .with(&[(SHOW, &list), ("theme", now.get("theme").unwrap_or_default())])
+            .with_keys(&[(key::SHOW, &list), (key::THEME, now.value(key::THEME).unwrap_or_default())])
     });
     let notes = expect_context::<Notes>();
     let present = Callback::new(move |()| {

@@ -10,19 +10,23 @@ use formats::link::Link;
 use leptos::html::Main;
 use leptos::prelude::*;
 
-use super::{Route, teaching as text, theme_key};
-use crate::figures::{complaint, quoted};
-use crate::lab::race;
+use super::teaching as text;
+use crate::scene::key::link_keys;
+use crate::scene::{KeyName, LinkKeys, Route, complaint, quoted, runs, theme_key};
 use crate::ui::clock::Clocks;
 use crate::ui::{Notes, Place, afresh, card, fit, listen, live, note_button, notices};
-use clicker::Order;
+use clicker::Action;
 use slide::Slide;
 
+link_keys! {
+    SHOW = "show",
+    SLIDE = "slide",
+}
+
 pub const ID: &str = "present";
-const SLIDE: &str = "slide";
-const SHOW: &str = "show";
+
 /// The keys that hold for the whole deck. Any other is a change to the slide that is shown.
-const DECK_KEYS: [&str; 3] = [SHOW, "theme", "controls"];
+const DECK_KEYS: [KeyName; 3] = [key::SHOW, key::THEME, key::CONTROLS];
 
 pub fn page(route: Route) -> AnyView {
     afresh(route.arrivals, move || Deck::new(route).view())
@@ -51,19 +55,22 @@ struct Deck {
 impl Deck {
     fn new(route: Route) -> Self {
         let link = route.link.get();
-        let (slides, unknown) = slide::deck(link.get(SHOW).unwrap_or_default());
-        let key = Key::whole(SLIDE, 1, slides.len().max(1) as u64, 1);
-        let number = link.get(SLIDE).and_then(|text| key.read(text).ok()?.parse().ok()).unwrap_or(1_usize);
+        let (slides, unknown) = slide::deck(link.value(key::SHOW).unwrap_or_default());
+        let key = Key::whole(key::SLIDE, 1, slides.len().max(1) as u64, 1);
+        let number = link.value(key::SLIDE).and_then(|text| key.read(text).ok()?.parse().ok()).unwrap_or(1_usize);
         let faults = complaint(&key, &link).into_iter().chain(left_out(&unknown)).collect();
 
         let mut state = slides.get(number - 1).map(Slide::opening).unwrap_or_default();
-        let (mut keys, deck_wide) = (link.clone(), |key: &str| DECK_KEYS.contains(&key));
-        link.pairs.iter().filter(|(key, _)| key != SLIDE && key != SHOW).for_each(|(key, value)| state.set(key, value));
+        let (mut keys, deck_wide) = (link.clone(), |name: &str| DECK_KEYS.iter().any(|key| key.0 == name));
+        link.pairs
+            .iter()
+            .filter(|(key, _)| key != key::SLIDE.0 && key != key::SHOW.0)
+            .for_each(|(key, value)| state.set(key, value));
         keys.pairs.retain(|(key, _)| deck_wide(key));
         let (slides, keys, place) = (StoredValue::new(slides), StoredValue::new(keys), RwSignal::new(number - 1));
         let mirror = move |state: Link| {
             let (mut link, place) = (keys.get_value(), place.get_untracked());
-            link.pairs.insert(0, (SLIDE.into(), (place + 1).to_string()));
+            link.pairs.insert(0, (key::SLIDE.0.into(), (place + 1).to_string()));
             link.pairs
                 .extend(slides.read_value()[place].changes(&state).into_iter().filter(|(key, _)| !deck_wide(key)));
             route.replace(link);
@@ -82,60 +89,68 @@ impl Deck {
     }
 
     /// Turns to the slide at `place`, at its question or else `finished`.
-    fn turn(self, place: usize, finished: bool) {
+    fn go_to(self, place: usize, finished: bool) {
         let Some(slide) = self.slides.read_value().get(place).cloned() else { return };
-        race::stop();
+        runs::stop();
         self.notes.close();
         self.faults.set(Vec::new());
         self.place.set(place);
         let mut state = slide.at_cue(slide.link.clone(), if finished { slide.last_cue() } else { 0 });
         self.keys.read_value().pairs.iter().for_each(|(key, value)| state.set(key, value));
-        self.state.replace(state.with(&[(SHOW, "")]));
+        self.state.replace(state.with_keys(&[(key::SHOW, "")]));
     }
 
-    fn obey(self, order: Order) {
+    fn perform(self, action: Action) {
         let (place, state) = (self.place.get(), self.state.link.get());
         let Some(slide) = self.slides.read_value().get(place).cloned() else { return };
         let cue = slide.cue_of(&state);
-        if order != Order::FullScreen && self.blank.get() {
+        if action != Action::FullScreen && self.blank.get() {
             return self.blank.set(false);
         }
-        match order {
-            Order::On if cue < slide.last_cue() => {
+        match action {
+            Action::Next if cue < slide.last_cue() => {
                 self.notes.close();
                 self.clocks.cue();
                 self.state.replace(slide.at_cue(state, cue + 1));
             }
-            Order::On if self.clocks.are_on_cue() => self.clocks.halt(),
-            Order::On => self.turn(place + 1, false),
-            Order::Back if cue > 0 => self.state.replace(slide.at_cue(state, cue - 1)),
-            Order::Back => self.turn(place.wrapping_sub(1), true),
-            Order::First => self.turn(0, false),
-            Order::Last => self.turn(self.slides.with_value(Vec::len) - 1, false),
-            Order::Blank => self.blank.set(true),
-            Order::FullScreen if document().fullscreen_element().is_some() => document().exit_fullscreen(),
-            Order::FullScreen => _ = document().document_element().map(|root| root.request_fullscreen()),
+            Action::Next if self.clocks.are_on_cue() => self.clocks.halt(),
+            Action::Next => self.go_to(place + 1, false),
+            Action::Back if cue > 0 => self.state.replace(slide.at_cue(state, cue - 1)),
+            Action::Back => self.go_to(place.wrapping_sub(1), true),
+            Action::First => self.go_to(0, false),
+            Action::Last => self.go_to(self.slides.with_value(Vec::len) - 1, false),
+            Action::Blank => self.blank.set(true),
+            Action::FullScreen if document().fullscreen_element().is_some() => document().exit_fullscreen(),
+            Action::FullScreen => _ = document().document_element().map(|root| root.request_fullscreen()),
         }
     }
 
     fn view(self) -> AnyView {
         listen(leptos::ev::keydown, move |event| {
-            if let Some(order) = clicker::order(&event) {
+            if let Some(action) = clicker::action(&event) {
                 event.prevent_default();
-                untrack(|| self.obey(order));
+                untrack(|| self.perform(action));
             }
         });
         let (frame, place) = (NodeRef::<Main>::new(), Memo::new(move |_| self.place.get()));
-        fit::to_window(frame, move || place.track());
+        let figure_at = move |place: usize| self.slides.read_value().get(place).map(|slide| slide.figure);
+        fit::to_window(frame, move || _ = figure_at(place.get()).map(|figure| figure.code.status()));
+        // The hall's network may not last, and a clicker should never wait, so every slide's figure is fetched now.
+        self.slides
+            .read_value()
+            .iter()
+            .skip(self.place.get())
+            .chain(&*self.slides.read_value())
+            .for_each(|slide| slide.figure.code.request());
         let slide = move || {
-            let figure = self.slides.read_value().get(place.get()).map(|slide| slide.figure);
+            let figure = figure_at(place.get());
             live(move || {
                 untrack(|| figure.map(|figure| card(self.state, figure, Place::Slide, ().into_any())).into_any())
             })
         };
         // A slide's link may have a theme of its own.
         let theme =
-            move || theme_key().read(self.state.link.read().get("theme")?).ok().filter(|theme| !theme.is_empty());
+            move || theme_key().read(self.state.link.read().value(key::THEME)?).ok().filter(|theme| !theme.is_empty());
         view! {
             <main class="deck" node_ref=frame data-theme=theme>
                 {notices(move || self.faults.get())} {live(slide)} {self.bar()}
@@ -146,22 +161,23 @@ impl Deck {
     }
 
     fn bar(self) -> AnyView {
-        let icon = |class: &'static str, name: Rich, order: Order| {
-            view! { <button class=class title=name.to_string() aria-label=name.to_string() on:click=move |_| untrack(|| self.obey(order))></button> }
+        let icon = |class: &'static str, name: Rich, action: Action| {
+            view! { <button class=class title=name.to_string() aria-label=name.to_string() on:click=move |_| untrack(|| self.perform(action))></button> }
         };
-        let (count, go) = (self.slides.with_value(Vec::len), Callback::new(move |place| self.turn(place, false)));
+        let (count, go) = (self.slides.with_value(Vec::len), Callback::new(move |place| self.go_to(place, false)));
         let contents = move || contents::note(self.route, self.slides.get_value(), go);
         let number = move || text().slide_number((self.place.get() + 1).to_string(), count.to_string()).to_string();
-        let in_article =
-            move || self.state.link.get().with(&[("step", ""), ("answer", ""), ("controls", "")]).to_string();
+        let in_article = move || {
+            self.state.link.get().with_keys(&[(key::STEP, ""), (key::ANSWER, ""), (key::CONTROLS, "")]).to_string()
+        };
         view! {
             <nav style=("--done", move || ((self.place.get() + 1) as f64 / count as f64).to_string())>
                 <a href=in_article>{text().leave().to_string()}</a>
                 {note_button(text().slides(), "", contents)}
-                {icon("glyph-button back", text().back(), Order::Back)}
+                {icon("glyph-button back", text().back(), Action::Back)}
                 <span aria-live="polite">{number}</span>
-                {icon("glyph-button on", text().on(), Order::On)}
-                {document().fullscreen_enabled().then(|| icon("glyph-button full", text().full_screen(), Order::FullScreen))}
+                {icon("glyph-button on", text().on(), Action::Next)}
+                {document().fullscreen_enabled().then(|| icon("glyph-button full", text().full_screen(), Action::FullScreen))}
             </nav>
         }
         .into_any()

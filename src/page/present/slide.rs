@@ -1,16 +1,16 @@
 //! What a deck is made of: slides, and the cues that a clicker steps through on each.
 
-use content::Block;
 use formats::link::Link;
 
-use crate::figures::{self, Figure, Scene};
-use crate::loaded::content;
-use crate::ui::clock::AT;
+use super::key;
+use crate::figures;
+use crate::page::article_figures;
+use crate::scene::{LazyFigure, LinkKeys, Scene};
 
 /// One scene, in the state that the teacher chose.
 #[derive(Clone)]
 pub struct Slide {
-    pub figure: &'static Figure,
+    pub figure: &'static LazyFigure,
     pub link: Link,
 }
 
@@ -24,19 +24,17 @@ pub fn deck(list: &str) -> (Vec<Slide>, Vec<String>) {
         }
     }
     if slides.is_empty() {
-        let in_article = content().article.blocks.iter().filter_map(|block| match block {
-            Block::Figure(id) => figures::find(id),
-            _ => None,
-        });
-        slides.extend(in_article.flat_map(|figure| figure.scenes.iter().map(move |scene| Slide::of(figure, scene))));
+        slides.extend(
+            article_figures().flat_map(|figure| figure.scenes.iter().map(move |scene| Slide::of(figure, scene))),
+        );
     }
     (slides, unknown)
 }
 
 impl Slide {
-    fn of(figure: &'static Figure, scene: &Scene) -> Self {
+    fn of(figure: &'static LazyFigure, scene: &Scene) -> Self {
         let tab = if scene.id == figure.scenes[0].id { "" } else { scene.id };
-        Self { figure, link: Link { id: figure.id.into(), ..Link::default() }.with(&[("tab", tab)]) }
+        Self { figure, link: Link { id: figure.id.into(), ..Link::default() }.with_keys(&[(key::TAB, tab)]) }
     }
 
     pub fn scene(&self) -> &'static Scene {
@@ -44,7 +42,7 @@ impl Slide {
     }
 
     fn step_in(&self, link: &Link) -> usize {
-        let (steps, wanted) = (self.scene().steps, link.get("step").unwrap_or_default().trim());
+        let (steps, wanted) = (self.scene().steps, link.value(key::STEP).unwrap_or_default().trim());
         steps.iter().position(|step| step.eq_ignore_ascii_case(wanted)).unwrap_or(steps.len() - 1)
     }
 
@@ -56,7 +54,7 @@ impl Slide {
     /// The cue that `state` is at.
     pub fn cue_of(&self, state: &Link) -> usize {
         let step = self.step_in(state).checked_sub(self.scene().answered_from);
-        step.filter(|_| state.get("answer") != Some("hidden")).map_or(0, |step| 1 + step)
+        step.filter(|_| state.value(key::ANSWER) != Some(key::HIDDEN)).map_or(0, |step| 1 + step)
     }
 
     /// `state`, moved to `cue`.
@@ -66,8 +64,8 @@ impl Slide {
         match cue.checked_sub(1) {
             None => scene.asking(state),
             Some(later) => {
-                let at = self.link.get(AT).unwrap_or_default();
-                state.with(&[("step", step(scene.answered_from + later)), ("answer", ""), (AT, at)])
+                let at = self.link.value(key::AT).unwrap_or_default();
+                state.with_keys(&[(key::STEP, step(scene.answered_from + later)), (key::ANSWER, ""), (key::AT, at)])
             }
         }
     }
@@ -81,7 +79,7 @@ impl Slide {
     pub fn changes(&self, state: &Link) -> Vec<(String, String)> {
         let opening = self.opening();
         let gone = opening.pairs.iter().filter(|(key, _)| state.get(key).is_none());
-        let gone = gone.map(|(key, _)| (key.clone(), if key == "answer" { "shown" } else { "" }.to_string()));
+        let gone = gone.map(|(key, _)| (key.clone(), if key == key::ANSWER.0 { key::SHOWN } else { "" }.to_string()));
         state.pairs.iter().filter(|(key, value)| opening.get(key) != Some(value)).cloned().chain(gone).collect()
     }
 }

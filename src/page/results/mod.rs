@@ -11,13 +11,20 @@ use formats::human;
 use formats::results::{self, Report};
 use leptos::prelude::*;
 
-use super::{Route, masthead, theme_key};
-use crate::figures::{State, race};
-use crate::loaded::content;
+use super::masthead;
+use crate::figures::race;
+use crate::scene::content::content;
+use crate::scene::key::link_keys;
+use crate::scene::{Route, State, theme_key};
 use crate::ui::chart::Chart;
 use crate::ui::{Note, button, group, live, note_button, notices, paragraphs, remark, rich, save_button, snippet};
 use class::Class;
 use standing::Standing;
+
+link_keys! {
+    ORDER = "order",
+    SORT = "sort",
+}
 
 pub const ID: &str = "results";
 
@@ -31,7 +38,7 @@ pub fn page(route: Route) -> AnyView {
     Effect::watch(move || route.arrivals.track(), move |_, _, _| class.take_link(&route.link.get_untracked()), true);
 
     let (op, own) =
-        (Memo::new(move |_| race::chosen_op(state)), Memo::new(|_| crate::lab::results::results().report()));
+        (Memo::new(move |_| race::chosen_op(state)), Memo::new(|_| crate::scene::results::results().report()));
     let all = Memo::new(move |_| {
         let own = own.get().map(|report| Standing::new(&report, op.get(), None, &text().this_machine().to_string()));
         let members = class.members.read();

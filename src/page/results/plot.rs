@@ -8,7 +8,7 @@ use kernels::measure::sweep::{TOP_SIZE, sizes};
 use super::standing::{Standing, best};
 use super::text;
 use crate::figures::race;
-use crate::loaded::content;
+use crate::scene::content::content;
 use crate::ui::Tone;
 use crate::ui::chart::{Dot, Label, Line, Plot, Probe};
 

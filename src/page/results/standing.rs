@@ -1,6 +1,6 @@
 //! One machine's place in the class, on one operation.
 
-use estimate::{Heat, Lead, Verdict};
+use estimate::{Comparison, Lead, Verdict};
 use formats::results::{AdapterKind, Report, Series};
 use kernels::Op;
 
@@ -28,11 +28,11 @@ impl Standing {
     /// `fallback` names a machine that its owner did not.
     pub fn new(report: &Report, op: Op, import: Option<usize>, fallback: &str) -> Self {
         let [cpu, gpu] = [Series::Cpu, Series::Gpu].map(|series| report.line(op, series));
-        let heats = gpu.iter().filter_map(|gpu| {
+        let comparisons = gpu.iter().filter_map(|gpu| {
             let cpu = cpu.iter().find(|cpu| cpu.size == gpu.size)?;
-            Some(Heat { size: gpu.size as f64, cpu: cpu.seconds(), gpu: gpu.seconds() })
+            Some(Comparison { size: gpu.size as f64, cpu: cpu.seconds(), gpu: gpu.seconds() })
         });
-        let crossover = match Verdict::of(&heats.collect::<Vec<_>>()).map(|verdict| verdict.lead) {
+        let crossover = match Verdict::of(&comparisons.collect::<Vec<_>>()).map(|verdict| verdict.lead) {
             Some(Lead::GpuFrom(size) | Lead::GpuAlways(size)) => Some(size),
             _ => None,
         };

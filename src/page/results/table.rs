@@ -8,8 +8,8 @@ use formats::keys::Key;
 use leptos::prelude::*;
 
 use super::standing::{Standing, best};
-use super::{Class, text};
-use crate::figures::State;
+use super::{Class, key, text};
+use crate::scene::State;
 use crate::ui::{live, rich};
 
 /// What a machine has in a column.
@@ -40,7 +40,7 @@ const FIRST_NUMBER: usize = 3;
 const ORDERS: [&str; 2] = ["ascending", "descending"];
 
 pub fn keys() -> [Key; 2] {
-    [Key::choice("sort", COLUMNS.map(|(id, ..)| id), "gpu"), Key::choice("order", ORDERS, ORDERS[1])]
+    [Key::choice(key::SORT, COLUMNS.map(|(id, ..)| id), "gpu"), Key::choice(key::ORDER, ORDERS, ORDERS[1])]
 }
 
 /// "PC 9" comes before "PC 10".
@@ -62,17 +62,17 @@ fn compare(a: &Cell, b: &Cell, descending: bool) -> Ordering {
 
 /// The machines in the order that the link asks for.
 pub fn sorted(state: State, mut machines: Vec<Standing>) -> Vec<Standing> {
-    let (cell, descending) = (state.among("sort", &COLUMNS).2, state.get("order") == ORDERS[1]);
+    let (cell, descending) = (state.among(key::SORT, &COLUMNS).2, state.get(key::ORDER) == ORDERS[1]);
     machines.sort_by(|a, b| compare(&cell(a), &cell(b), descending));
     machines
 }
 
 pub fn table(state: State, class: Class, machines: Memo<Vec<Standing>>, chosen: Memo<Option<Standing>>) -> AnyView {
     let heading = move |(place, (id, name, _)): (usize, Column)| {
-        let order = move || (state.get("sort") == id).then(|| state.get("order"));
+        let order = move || (state.get(key::SORT) == id).then(|| state.get(key::ORDER));
         let sort = move |_| {
             let descending = untrack(order).map_or(place >= FIRST_NUMBER, |order| order == ORDERS[0]);
-            state.set_all(&[("sort", id.into()), ("order", ORDERS[usize::from(descending)].into())]);
+            state.set_all(&[(key::SORT, id.into()), (key::ORDER, ORDERS[usize::from(descending)].into())]);
         };
         view! { <th scope="col" aria-sort=order><button on:click=sort>{rich(name())}</button></th> }
     };

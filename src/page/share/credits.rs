@@ -4,8 +4,8 @@ use content::Rich;
 use formats::link::Link;
 
 use super::text;
-use crate::figures::Figure;
-use crate::loaded::content;
+use crate::scene::content::content;
+use crate::scene::{Figure, KeyName, key};
 
 /// The sources of whatever has this id.
 fn sources_of(id: &str) -> Vec<&'static String> {
@@ -24,9 +24,9 @@ pub fn published(figure: &Figure, link: &Link) -> Rich {
     let scene = figure.scene(link);
     let chosen = (scene.keys)().into_iter().flat_map(|key| {
         // A chip that is left unset is the race's.
-        let unset = match key.name {
-            "cpu" if key.default.is_empty() => &content().race.cpu,
-            "gpu" if key.default.is_empty() => &content().race.gpu,
+        let unset = match KeyName(key.name) {
+            key::CPU if key.default.is_empty() => &content().race.cpu,
+            key::GPU if key.default.is_empty() => &content().race.gpu,
             _ => &key.default,
         };
         sources_of(link.get(key.name).unwrap_or(unset))
@@ -47,11 +47,11 @@ mod tests {
 
     #[test]
     fn the_credits_follow_what_is_chosen() {
-        let credits = |link: &str| published(crate::figures::find("race").unwrap(), &Link::parse(link)).to_string();
+        let credits = |link: &str| published(crate::figures::loaded("race"), &Link::parse(link)).to_string();
         let source = content().hardware.device("epyc-9554").unwrap().fp32_tflops.source.as_ref().unwrap();
         let title = &content().sources[source].title;
         assert!(credits("#race?cpu=epyc-9554").contains(title) && !credits("#race").contains(title));
-        let drawn = published(crate::figures::find("architecture").unwrap(), &Link::default());
+        let drawn = published(crate::figures::loaded("architecture"), &Link::default());
         assert_ne!(drawn, text().picture_no_sources());
     }
 }

@@ -9,27 +9,38 @@ use formats::link::Link;
 use formats::snippet::Host;
 use leptos::prelude::*;
 
-use super::address::{Home, Reach};
-use super::{Dark, Route, teaching as text};
-use crate::figures::{Figure, State};
-use crate::loaded::ui;
-use crate::ui::{Note, group, menu, note_button, remark, segmented, snippet, toggle};
+use super::teaching as text;
+use crate::scene::address::{Home, Reach};
+use crate::scene::content::ui;
+use crate::scene::lazy::lazy;
+use crate::scene::{CardHandle, Dark, Figure, LazyFigure, LinkKeys, Route, State, key};
+use crate::ui::{Note, broken_content, group, menu, note_button, on_demand, remark, segmented, snippet, toggle};
+
+lazy!(static PANEL: fn(Route, &'static LazyFigure) -> AnyView = panel_once_loaded, in share);
 
 /// The button that opens the panel. `controls=0` leaves it out.
-pub fn button(route: Route, figure: &'static Figure) -> AnyView {
-    let note = move || Note { title: text().share_title(), body: (move || untrack(|| panel(route, figure))).into() };
-    let bare = move || route.figure(figure.id).get("controls") == Some("0");
+pub fn button(route: Route, figure: &'static LazyFigure) -> AnyView {
+    let body = move || on_demand(&PANEL, move |panel| panel(route, figure));
+    let note = move || Note { title: text().share_title(), body: body.into() };
+    let bare = move || route.figure(figure.id).value(key::CONTROLS) == Some("0");
     view! { <span class="share" hidden=bare>{note_button(text().share(), "", note)}</span> }.into_any()
 }
 
-fn panel(route: Route, figure: &'static Figure) -> AnyView {
+fn panel_once_loaded(route: Route, registered: &'static LazyFigure) -> AnyView {
+    on_demand(&registered.code, move |figure| match registered.content_errors() {
+        errors if errors.is_empty() => panel(route, registered, figure),
+        errors => broken_content(&errors),
+    })
+}
+
+fn panel(route: Route, registered: &'static LazyFigure, figure: &'static Figure) -> AnyView {
     let scene = figure.scene(&route.figure(figure.id));
-    let now = Link { embed: true, ..State::new(route, figure, scene).link() };
-    let theme = RwSignal::new(now.get("theme").unwrap_or_default().to_string());
-    let [asks, bare, in_article] = [now.get("answer").is_some(), false, false].map(RwSignal::new);
+    let now = Link { embed: true, ..State::new(route, figure, scene, CardHandle::default()).link() };
+    let theme = RwSignal::new(now.value(key::THEME).unwrap_or_default().to_string());
+    let [asks, bare, in_article] = [now.value(key::ANSWER).is_some(), false, false].map(RwSignal::new);
     let embed = Memo::new(move |_| {
-        let link = if asks.get() { scene.asking(now.clone()) } else { now.clone().with(&[("answer", "")]) };
-        link.with(&[("controls", if bare.get() { "0" } else { "" }), ("theme", &theme.read())])
+        let link = if asks.get() { scene.asking(now.clone()) } else { now.clone().with_keys(&[(key::ANSWER, "")]) };
+        link.with_keys(&[(key::CONTROLS, if bare.get() { "0" } else { "" }), (key::THEME, &theme.read())])
     });
     let home = StoredValue::new(Home::find());
     let address = Memo::new(move |_| home.read_value().of(&Link { embed: !in_article.get(), ..embed.get() }));
@@ -55,7 +66,7 @@ fn panel(route: Route, figure: &'static Figure) -> AnyView {
         limit.map(|limit| remark("warning", move || limit.clone())).into_any(),
         snippets(embed, home.get_value(), figure.title(scene).to_string()),
     ];
-    let columns = [picture::preview(figure, embed, address, is_dark), group("column", link)];
+    let columns = [picture::preview(registered, embed, address, is_dark), group("column", link)];
     group("share-panel", [group("controls", options), group("share-columns", columns)])
 }
 

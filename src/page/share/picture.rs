@@ -4,6 +4,7 @@ use content::Rich;
 use formats::link::Link;
 use gloo_timers::future::TimeoutFuture;
 use js_sys::Promise;
+use lab::browser::js;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -11,10 +12,8 @@ use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{HtmlElement, Url};
 
 use super::{credits, text};
-use crate::figures::Figure;
-use crate::js;
-use crate::loaded::content;
-use crate::page::prose;
+use crate::scene::LazyFigure;
+use crate::scene::content::content;
 use crate::ui::{card, fit, group, live, remark, rich};
 
 /// The picture's pixels for each of the still's, which the styles make 960 by 540.
@@ -31,18 +30,19 @@ extern "C" {
 }
 
 /// The picture of the figure in the state of `link`, with a button that saves it.
-pub fn preview(figure: &'static Figure, link: Memo<Link>, address: Memo<String>, dark: Memo<bool>) -> AnyView {
-    let (drawn, turn, owner) = (RwSignal::new(None::<Result<String, String>>), StoredValue::new(0), Owner::new());
+pub fn preview(figure: &'static LazyFigure, link: Memo<Link>, address: Memo<String>, dark: Memo<bool>) -> AnyView {
+    let (drawn, generation, owner) = (RwSignal::new(None::<Result<String, String>>), StoredValue::new(0), Owner::new());
     let forget = move || {
         drawn.try_get_untracked().flatten().into_iter().flatten().for_each(|old| _ = Url::revoke_object_url(&old))
     };
     on_cleanup(forget);
     Effect::new(move || {
-        *turn.write_value() += 1;
-        let (mine, png) = (turn.get_value(), owner.with(|| draw(figure, link.get(), address.get(), dark.get())));
+        *generation.write_value() += 1;
+        let (current, png) =
+            (generation.get_value(), owner.with(|| draw(figure, link.get(), address.get(), dark.get())));
         spawn_local(async move {
             let png = png.await;
-            if turn.try_get_value() == Some(mine) {
+            if generation.try_get_value() == Some(current) {
                 forget();
                 let address = png.and_then(|png| Url::create_object_url_with_blob(png.unchecked_ref()));
                 drawn.set(Some(address.map_err(|error| js::message(&error))));
@@ -69,7 +69,7 @@ pub fn preview(figure: &'static Figure, link: Memo<Link>, address: Memo<String>,
 
 /// Lays a still out of sight, and photographs it.
 fn draw(
-    figure: &'static Figure,
+    figure: &'static LazyFigure,
     link: Link,
     address: String,
     dark: bool,
@@ -77,14 +77,15 @@ fn draw(
     // Nobody types a kernel's source in from a picture, and it would leave no room for the figure.
     let address: String = address.split_inclusive(['?', '&']).filter(|part| part.len() <= LONGEST_KEY).collect();
     let address = address.trim_end_matches(['?', '&']).to_string();
-    let (holder, credit) = (NodeRef::<Div>::new(), RwSignal::new(credits::published(figure, &link)));
+    let credits = untrack(|| figure.code.get()).map(|loaded| credits::published(loaded, &link)).unwrap_or_default();
+    let (holder, credit) = (NodeRef::<Div>::new(), RwSignal::new(credits));
     let studio = leptos::mount::mount_to(document().body().expect("the page is in the body"), move || {
         view! {
             <div class="stills" inert>
                 <div class="picture" data-theme=if dark { "dark" } else { "light" } node_ref=holder>
                     {card::still(figure, link)}
                     <footer>
-                        <p><strong>{rich(prose::fill(&content().article.title))}</strong> " " {address}</p>
+                        <p><strong>{rich(prose::fill(content(), &content().article.title))}</strong> " " {address}</p>
                         <p>{move || rich(credit.get())}</p>
                     </footer>
                 </div>

@@ -7,7 +7,7 @@ use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
 use super::{Axis, Plot, Spacing, Ticks};
-use crate::ui::room::Room;
+use crate::ui::observe::ElementSize;
 
 pub type Pixel = (f64, f64);
 
@@ -68,7 +68,7 @@ impl Scale {
 /// Both scales, inside the margins that hold the ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
-    pub room: Room,
+    pub room: ElementSize,
     pub x: Scale,
     pub y: Scale,
     /// The names of the guides stand on end, because they are too close to lie side by side.
@@ -76,8 +76,8 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(plot: &Plot, room: Room) -> Self {
-        let Room { width, height, em, .. } = room;
+    pub fn new(plot: &Plot, room: ElementSize) -> Self {
+        let ElementSize { width, height, em, .. } = room;
         // The words of a bare pin stand above the axes, clear of the lines.
         let headroom = if plot.pins.iter().any(|pin| pin.y.is_none() && !pin.words.is_empty()) { 1.3 } else { 0.0 };
         let left = if plot.y.ticks == Ticks::Seconds { 3.9 } else { 3.3 } * em;
@@ -197,7 +197,7 @@ mod tests {
     #[test]
     fn a_line_that_leaves_the_axes_is_cut_and_keeps_its_slope() {
         let side = scale((0.0, 100.0), Spacing::Linear);
-        let frame = Frame { room: Room::default(), x: side, y: side, upright: false };
+        let frame = Frame { room: ElementSize::default(), x: side, y: side, upright: false };
         let over_the_top = frame.clip(&[(0.0, 0.0), (10.0, 0.0), (50.0, 200.0), (90.0, 0.0)]);
         assert_eq!(over_the_top, [vec![(0.0, 0.0), (10.0, 0.0), (30.0, 100.0)], vec![(70.0, 100.0), (90.0, 0.0)]]);
         assert!(frame.clip(&[(0.0, 120.0), (50.0, 120.0), (90.0, 130.0), (f64::NAN, 5.0)]).is_empty());

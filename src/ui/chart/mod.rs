@@ -9,13 +9,13 @@ use leptos::html::Canvas;
 use leptos::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 
-pub use plot::{Axis, Band, Dot, Label, Line, Pin, Plot, Probe, Spot, Ticks, Zone};
-
-use super::room::{style_of, watch_room};
-use crate::loaded::ui;
-use crate::page::Dark;
+use crate::scene::Dark;
+use crate::scene::content::ui;
+use crate::ui::observe::{style_of, watch_size};
 use geometry::Frame;
 use plot::Spacing;
+
+pub use plot::{Axis, Band, Dot, Label, Line, Pin, Plot, Probe, Spot, Ticks, Zone};
 
 /// The plot in words.
 pub fn alternative(plot: Memo<Plot>) -> Signal<String> {
@@ -32,7 +32,7 @@ pub fn Chart(
     children: Option<Children>,
 ) -> impl IntoView {
     let canvas = NodeRef::<Canvas>::new();
-    let room = watch_room(move || Some(canvas.try_get()??.into()));
+    let room = watch_size(move || Some(canvas.try_get()??.into()));
     let frame = Memo::new(move |_| Frame::new(&plot.read(), room.get()));
     let Dark(dark) = expect_context();
     let font_loaded = ArcTrigger::new();

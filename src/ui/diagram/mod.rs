@@ -9,12 +9,12 @@ use leptos::ev::{KeyboardEvent, MouseEvent, PointerEvent};
 use leptos::html::Div;
 use leptos::prelude::*;
 
+use crate::scene::content::ui;
+use crate::scene::{KeyName, State};
+use crate::ui::observe::watch_size;
+
 pub use area::Area;
 pub use sketch::{Anchor, Sketch};
-
-use super::room::watch_room;
-use crate::figures::State;
-use crate::loaded::ui;
 
 /// The room that a sketch has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,13 +29,13 @@ pub struct Sheet {
 #[derive(Clone, Copy)]
 pub struct Pointer {
     state: State,
-    key: &'static str,
+    key: KeyName,
     hovered: RwSignal<Option<usize>>,
     pub spot: Memo<Option<usize>>,
 }
 
 impl Pointer {
-    pub fn new(state: State, key: &'static str) -> Self {
+    pub fn new(state: State, key: KeyName) -> Self {
         let hovered = RwSignal::new(None);
         let chosen =
             move || if let Kind::Choice(_) = state.key(key).kind { state.position(key) } else { state.whole(key) };
@@ -69,7 +69,7 @@ fn mount(
     draw: Box<dyn Fn(Sheet) -> Sketch + Send + Sync>,
 ) -> AnyView {
     let holder = NodeRef::<Div>::new();
-    let room = watch_room(move || Some(holder.try_get()??.into()));
+    let room = watch_size(move || Some(holder.try_get()??.into()));
     let size =
         move || room.with(|room| Area::new(0.0, 0.0, room.width / room.em.max(1.0), room.height / room.em.max(1.0)));
     let sketch = Memo::new(move |_| match size() {

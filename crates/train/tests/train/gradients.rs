@@ -37,7 +37,7 @@ fn assert_gradient(config: &TrainingConfig, step: usize, weights: &[f32], gradie
 fn the_cpus_gradient_matches_finite_differences() {
     let (config, mut rng) = (config(Size::Small, 128), Rng::with_seed(3));
     let graph = Sharding::new(config.model(), 128, 1).plan(0);
-    let passes = 0..plan.update.start;
+    let passes = 0..graph.update.start;
     let mut replica = Replica::new(graph).unwrap();
     // Perturb the weights, because layer norm gains of exactly one would hide a bug in how they are applied.
     replica.arrays[WEIGHTS] = config.untrained().iter().map(|weight| weight + 0.2 * (rng.f32() - 0.5)).collect();

@@ -1,12 +1,11 @@
 //! Draws one side's standings as bars.
 
-use content::Value;
+use content::{Side, Value};
 use formats::human;
 use kernels::ladder::FIRST_GPU_RUNG;
 use leptos::prelude::*;
 
 use super::{Change, OWN, Standings, places, text};
-use crate::lab::results::Side;
 use crate::ui::{Tone, live, rich};
 
 pub const OUTPUTS: [&str; OWN + 1] = [
@@ -37,7 +36,7 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, aw
         let number = move || {
             let standings = standings.read();
             let number = rate.get().map(|rate| Value::from(human::significant(rate / 1e9, 3)));
-            let output = |number: Value| match rate.get().filter(|_| standings.climb(side).is_some()) {
+            let output = |number: Value| match rate.get().filter(|_| standings.measured(side).is_some()) {
                 Some(rate) if place < OWN || !awaited => number.output(OUTPUTS[place], rate / 1e9),
                 _ => number,
             };
@@ -90,6 +89,5 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, aw
         view! { <p class="rungs-title"><b>{rich(device)}</b> <span>{rich(origin)}</span> <span>{rich(text().unit())}</span></p> }.into_any()
     });
     let rows = (places(side).start..top()).map(row).collect_view();
-    view! { <div class=format!("rungs {}", Tone::of(side == Side::Cpu).name())>{heading} <ol>{rows}</ol></div> }
-        .into_any()
+    view! { <div class=format!("rungs {}", Tone::of(side).name())>{heading} <ol>{rows}</ol></div> }.into_any()
 }

@@ -2,17 +2,17 @@
 
 mod bars;
 
-use content::{Mark, Record, Rich, Value};
-use estimate::Heat;
+use content::{Mark, Record, Rich, Side, Value};
+use estimate::is_tie;
 use formats::human;
 use kernels::ladder::{Engine, FIRST_GPU_RUNG, RUNGS, Score};
 use kernels::measure::Precision;
+use lab::{LadderResults, side_of_rung};
 use leptos::prelude::*;
 
 use super::{name, text};
-use crate::lab::race::ladder::side_of;
-use crate::lab::results::{Climb, Side, results};
-use crate::loaded::content;
+use crate::scene::content::content;
+use crate::scene::results::results;
 
 pub use bars::bars;
 
@@ -33,7 +33,7 @@ pub enum Change {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standings {
     /// None before a run.
-    climb: Option<Climb>,
+    measured: Option<LadderResults>,
     own: Option<Score>,
 }
 
@@ -47,33 +47,36 @@ fn places(side: Side) -> std::ops::Range<usize> {
 
 impl Standings {
     pub fn now() -> Self {
-        let own = results().attempt.read().as_ref().and_then(|attempt| attempt.outcome.clone().ok());
-        Self { climb: results().climb.get(), own }
+        let own = results().custom_kernel.read().as_ref().and_then(|result| result.outcome.clone().ok());
+        Self { measured: results().ladder.get(), own }
     }
 
-    /// The climb, if this side took part in it. If not, the side shows its record.
-    pub fn climb(&self, side: Side) -> Option<&Climb> {
-        self.climb.as_ref().filter(|climb| climb.sides.contains(&side))
+    /// The measured, if this side took part in it. If not, the side shows its record.
+    pub fn measured(&self, side: Side) -> Option<&LadderResults> {
+        self.measured.as_ref().filter(|measured| measured.sides.contains(&side))
     }
 
-    /// The size of a score that is not at the climb's.
+    /// The size of a score that is not at the measured's.
     fn other_size(&self, place: usize) -> Option<usize> {
-        Some(self.score(place)?.size).filter(|&size| self.climb.as_ref().is_some_and(|climb| climb.size != size))
+        Some(self.score(place)?.size)
+            .filter(|&size| self.measured.as_ref().is_some_and(|measured| measured.size != size))
     }
 
-    /// Whether some rung of a side was too slow for the climb's size.
+    /// Whether some rung of a side was too slow for the measured's size.
     pub fn mixes_sizes(&self, side: Side) -> bool {
         places(side).any(|place| self.other_size(place).is_some())
     }
 
     pub fn score(&self, place: usize) -> Option<&Score> {
-        if place == OWN { self.own.as_ref() } else { self.climb.as_ref()?.scores.get(&place)?.as_ref().ok() }
+        if place == OWN { self.own.as_ref() } else { self.measured.as_ref()?.scores.get(&place)?.as_ref().ok() }
     }
 
     /// FLOP a second.
     pub fn rate(&self, place: usize) -> Option<f64> {
-        match self.climb(side_of(place)) {
-            None if place < OWN => record(side_of(place)).gflops[place % FIRST_GPU_RUNG].map(|gflops| 1e9 * gflops),
+        match self.measured(side_of_rung(place)) {
+            None if place < OWN => {
+                record(side_of_rung(place)).gflops[place % FIRST_GPU_RUNG].map(|gflops| 1e9 * gflops)
+            }
             _ => self.score(place).map(Score::rate),
         }
     }
@@ -87,7 +90,7 @@ impl Standings {
         let is_noise = scores.is_some_and(overlap) && (here / below).max(below / here) < MOST_NOISE;
         match here > below {
             _ if place == FIRST_GPU_RUNG || place == OWN || scores.is_some_and(|(a, b)| a.size != b.size) => None,
-            _ if is_noise || (Heat { size: 0.0, cpu: 1.0 / below, gpu: 1.0 / here }).is_level() => Some(Change::Level),
+            _ if is_noise || is_tie(below, here) => Some(Change::Level),
             true => Some(Change::Faster(here / below)),
             false => Some(Change::Slower(below / here)),
         }
@@ -95,7 +98,7 @@ impl Standings {
 
     /// A number of this side, marked as what it is. Only a measured one is an output.
     fn marked(&self, side: Side, words: String, output: (&'static str, f64)) -> Value {
-        match (self.climb(side), &record(side).source) {
+        match (self.measured(side), &record(side).source) {
             (Some(_), _) => Value::marked(words, Mark::Measured).output(output.0, output.1),
             (None, Some(source)) => Value::marked(words, Mark::Published(source.clone())),
             (None, None) => Value::marked(words, Mark::Recorded),
@@ -107,14 +110,14 @@ impl Standings {
         let best =
             places(side).skip(1).filter(|&place| place != F16).filter_map(|place| self.rate(place)).reduce(f64::max)?;
         let gain = Some(best / self.rate(places(side).start)?).filter(|&gain| gain > 1.0)?;
-        Some(self.marked(side, human::ratio(gain), (["cpu-gain", "gpu-gain"][side as usize], gain)))
+        Some(self.marked(side, human::ratio(gain), (side.pick("cpu-gain", "gpu-gain"), gain)))
     }
 
     fn name(&self, place: usize) -> Rich {
-        match (RUNGS.get(place), self.climb.as_ref().filter(|_| self.score(place).is_some())) {
+        match (RUNGS.get(place), self.measured.as_ref().filter(|_| self.score(place).is_some())) {
             (None, _) => text().own(),
-            (Some(rung), Some(climb)) if rung.engine == Engine::AllCores => {
-                text().on_workers(name(place), climb.workers.to_string())
+            (Some(rung), Some(measured)) if rung.engine == Engine::AllCores => {
+                text().on_workers(name(place), measured.workers.to_string())
             }
             _ => name(place),
         }
@@ -122,12 +125,12 @@ impl Standings {
 
     /// What must be said beside a bar, or in its place.
     fn aside(&self, place: usize) -> Option<Rich> {
-        let Some(climb) = self.climb(side_of(place)) else {
+        let Some(measured) = self.measured(side_of_rung(place)) else {
             return (place == F16 && self.rate(place).is_none()).then(|| text().unpublished());
         };
         let Some(score) = self.score(place) else {
-            let failed = climb.scores.contains_key(&place).then(|| text().failed());
-            return failed.or((place == F16 && climb.lacks_f16).then(|| text().no_f16()));
+            let failed = measured.scores.contains_key(&place).then(|| text().failed());
+            return failed.or((place == F16 && measured.lacks_f16).then(|| text().no_f16()));
         };
         let error = Value::from(human::percent(score.error))
             .output(["f16-error", "own-error"][usize::from(place == OWN)], score.error);
@@ -137,14 +140,14 @@ impl Standings {
     fn heading(&self, side: Side) -> (Rich, Rich) {
         let device = match side {
             Side::Cpu => text().cpu(),
-            Side::Gpu if self.climb(side).is_some() && results().has_software_gpu() => text().software_gpu(),
+            Side::Gpu if self.measured(side).is_some() && results().has_software_gpu() => text().software_gpu(),
             Side::Gpu => text().gpu(),
         };
-        let measured = |climb: &Climb| match human::count(climb.size as f64) {
+        let measured = |measured: &LadderResults| match human::count(measured.size as f64) {
             size if self.mixes_sizes(side) => text().measured_up_to(size),
             size => text().measured_at(size),
         };
-        (device, self.climb(side).map_or_else(|| record(side).name.plain(), measured))
+        (device, self.measured(side).map_or_else(|| record(side).name.plain(), measured))
     }
 
     /// The bars of a side in words.
@@ -175,7 +178,7 @@ mod tests {
 
     use super::*;
 
-    fn climbed(seconds: [f64; 10]) -> Standings {
+    fn standings_for(seconds: [f64; 10]) -> Standings {
         let score = |seconds: f64| {
             Ok(Score {
                 size: 64,
@@ -185,10 +188,10 @@ mod tests {
             })
         };
         Standings {
-            climb: Some(Climb {
+            measured: Some(LadderResults {
                 scores: seconds.map(score).into_iter().enumerate().collect(),
                 sides: Side::BOTH.into(),
-                ..Climb::default()
+                ..LadderResults::default()
             }),
             own: None,
         }
@@ -196,7 +199,7 @@ mod tests {
 
     #[test]
     fn the_headline_is_the_best_f32_rung_and_a_loss_is_called_one() {
-        let standings = climbed([8.0, 4.0, 4.1, 1.0, 2.0, 6.0, 3.0, 12.0, 2.0, 0.1]);
+        let standings = standings_for([8.0, 4.0, 4.1, 1.0, 2.0, 6.0, 3.0, 12.0, 2.0, 0.1]);
         assert_eq!(
             Side::BOTH.map(|side| standings.gain(side).unwrap().output),
             [Some(("cpu-gain", 8.0)), Some(("gpu-gain", 3.0))]

@@ -1,0 +1,187 @@
+// Fetches the site's files: the wasm, the chunks of it that load on demand, and the content. In why-gpus.html, it
+// reads the same files from the page itself. `src/scene/content.rs` and `src/scene/lazy.rs` are its callers.
+
+/** @typedef {(options: { module_or_path: Promise<Response> | Uint8Array }) => Promise<WebAssembly.Exports>} BindgenInit */
+/** @typedef {Uint8Array<ArrayBuffer>} Bytes */
+
+/**
+ * @typedef {object} Manifest What `crates/bundle` built.
+ * @property {string} script wasm-bindgen's glue.
+ * @property {string} wasm The main module.
+ * @property {string[]} content The content files that the page needs before it starts.
+ * @property {string} opening The chunk of the article's first figure.
+ * @property {{ path: string, modules: [id: number, length: number][] }[]} packs Files that each hold several wasm modules, end to end.
+ * @property {Record<string, number[]>} chunks The packs that each chunk needs.
+ * @property {[path: string, length: number][]} [archive] In the one file, what its compressed archive holds.
+ */
+
+/* exported whyGpusFiles */
+var whyGpusFiles = (() => {
+  /** @type {Manifest} */
+  let manifest;
+  /** @type {Promise<WebAssembly.Exports>} The main module's exports, which every chunk imports. */
+  let started;
+  /** @type {Map<string, Promise<Bytes | undefined>>} Downloads that were started early, and not yet read. */
+  const prefetched = new Map();
+  /** @type {Map<string, Bytes>} The one file's archive, unpacked. */
+  const archive = new Map();
+  /** @type {Set<number>} Running a module a second time would reset its statics. */
+  const instantiated = new Set();
+  let lastFailure = "";
+
+  // The browser's own Print takes its snapshot right after this event, so the handout's downloads must block.
+  let printing = false;
+  addEventListener("beforeprint", () => (printing = true));
+  addEventListener("afterprint", () => (printing = false));
+
+  /**
+   * The bytes of a response, or nothing if the file is missing. Some hosts answer 403 for a file that they lack.
+   * @param {number} status
+   * @param {Bytes} bytes
+   */
+  function bodyOf(status, bytes) {
+    if (status === 403 || status === 404) return undefined;
+    if (status !== 200) throw new Error(`the server answered ${status}`);
+    return bytes;
+  }
+
+  /** @param {string} path */
+  async function download(path) {
+    // Content is asked for every time, so that an edit shows on the next reload. Other files have a hash in their names.
+    const response = await fetch(path, { cache: path.endsWith(".json") ? "no-cache" : "default" });
+    return bodyOf(response.status, new Uint8Array(await response.arrayBuffer()));
+  }
+
+  /** @param {string} path */
+  async function downloadBlocking(path) {
+    const request = new XMLHttpRequest();
+    request.open("GET", path, false);
+    // A blocking request can only give text. In this encoding, each character's low byte is one byte of the file.
+    request.overrideMimeType("text/plain; charset=x-user-defined");
+    request.send();
+    return bodyOf(request.status, Uint8Array.from(request.responseText, (character) => character.charCodeAt(0)));
+  }
+
+  /**
+   * The bytes of a file, or nothing if the site does not have it.
+   * @param {string} path
+   * @returns {Promise<Bytes | undefined>}
+   */
+  async function read(path) {
+    if (manifest.archive) {
+      const inline = document.querySelector(`script[data-file="${path}"]`);
+      return inline ? new TextEncoder().encode(inline.textContent) : archive.get(path);
+    }
+    if (printing) return downloadBlocking(path);
+    const pending = prefetched.get(path) ?? download(path);
+    prefetched.delete(path);
+    return new Promise((resolve, reject) => {
+      const hurry = () => downloadBlocking(path).then(resolve, reject);
+      addEventListener("beforeprint", hurry);
+      pending.then(resolve, reject).finally(() => removeEventListener("beforeprint", hurry));
+    });
+  }
+
+  /** @type {Map<number, Promise<void>>} The packs that are loading or loaded. */
+  const packs = new Map();
+
+  /** @param {number} index */
+  async function instantiatePack(index) {
+    const { path, modules } = manifest.packs[index];
+    const [bytes, exports] = await Promise.all([read(path), started]);
+    if (!bytes) throw new Error(`${path} is missing. If the site has been updated, reload the page`);
+    let at = 0;
+    for (const [id, length] of modules) {
+      if (!instantiated.has(id)) new WebAssembly.Instance(new WebAssembly.Module(bytes.subarray(at, at + length)), { __wasm_split: exports });
+      instantiated.add(id);
+      at += length;
+    }
+  }
+
+  /** @param {number} index */
+  function loadPack(index) {
+    const loading = packs.get(index) ?? instantiatePack(index);
+    packs.set(index, loading);
+    // A failure is forgotten, so that the next request tries again.
+    loading.catch(() => packs.delete(index));
+    return loading;
+  }
+
+  /**
+   * Loads a chunk, and then calls the wasm function at index `callback` of the main module's table.
+   * @param {string} chunk
+   * @param {number} callback
+   * @param {number} data
+   */
+  async function loadChunk(chunk, callback, data) {
+    let succeeded = true;
+    try {
+      await Promise.all(manifest.chunks[chunk].map(loadPack));
+    } catch (error) {
+      [succeeded, lastFailure] = [false, error instanceof Error ? error.message : String(error)];
+    }
+    /** @type {WebAssembly.Table} */ ((await started).__indirect_function_table).get(callback)(data, succeeded);
+  }
+
+  /** @param {[path: string, length: number][]} files */
+  async function unpackArchive(files) {
+    const element = /** @type {HTMLElement} */ (document.getElementById("archive"));
+    const text = atob(element.textContent);
+    const packed = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
+    element.remove();
+    const bytes = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+    let at = 0;
+    for (const [path, length] of files) archive.set(path, new Uint8Array(bytes.slice(at, (at += length))));
+  }
+
+  /**
+   * Starts the downloads that the first screen will ask for, so that they run beside the main module's.
+   * @param {string} link
+   */
+  function prefetch(link) {
+    const id = /^#\/?(?:embed\/)?(\w*)/.exec(link.toLowerCase())?.[1] || manifest.opening;
+    const paths = Object.hasOwn(manifest.chunks, id) ? manifest.chunks[id].map((index) => manifest.packs[index].path) : [];
+    for (const path of [...manifest.content, ...paths]) {
+      const pending = download(path);
+      // Whoever reads the file hears of a failure.
+      pending.catch(() => {});
+      prefetched.set(path, pending);
+    }
+  }
+
+  /**
+   * @param {string} link
+   * @param {BindgenInit} [init]
+   */
+  async function startMain(link, init) {
+    if (init && manifest.archive) {
+      await unpackArchive(manifest.archive);
+      const wasm = /** @type {Bytes} */ (archive.get(manifest.wasm));
+      archive.delete(manifest.wasm);
+      return init({ module_or_path: wasm });
+    }
+    const wasm = fetch(manifest.wasm);
+    wasm.catch(() => {});
+    const glue = import(`./${manifest.script}`);
+    prefetch(link);
+    return /** @type {BindgenInit} */ ((await glue).default)({ module_or_path: wasm });
+  }
+
+  return {
+    read,
+    isOneFile: () => manifest.archive !== undefined,
+    lastFailure: () => lastFailure,
+
+    /** The functions through which the main module asks for its chunks. The splitter names each after its chunk. */
+    chunkLoaders: new Proxy({}, { get: (_, name) => loadChunk.bind(null, String(name).replace("__wasm_split_load_", "")) }),
+
+    /**
+     * @param {string} link The link that the page was opened with.
+     * @param {BindgenInit} [init]
+     */
+    start(link, init) {
+      manifest = JSON.parse(/** @type {HTMLElement} */ (document.getElementById("manifest")).textContent);
+      return (started = startMain(link, init));
+    },
+  };
+})();

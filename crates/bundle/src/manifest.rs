@@ -1,0 +1,106 @@
+//! The list of the site's files that `assets/files.js` reads, and the packing of small wasm modules into files.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
+
+use content::{DEFERRED, FILES};
+use serde::{Deserialize, Serialize};
+
+use crate::compile::Program;
+
+/// A module that several chunks share is a file of its own from this many bytes. A smaller one is copied into the
+/// file of each chunk that needs it, because a request for each would cost more than the copies do.
+const SMALLEST_SHARED_FILE: usize = 4096;
+
+/// `assets/files.js` describes each field.
+#[derive(Debug, Default, Deserialize, Serialize)]
+pub struct Manifest {
+    pub script: String,
+    pub wasm: String,
+    pub content: Vec<String>,
+    pub opening: String,
+    pub packs: Vec<Pack>,
+    pub chunks: BTreeMap<String, Vec<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub archive: Option<Vec<(String, usize)>>,
+}
+
+/// One file of wasm modules, end to end.
+#[derive(Debug, Deserialize, Serialize)]
+pub struct Pack {
+    pub path: String,
+    /// The id and the length of each module.
+    pub modules: Vec<(usize, usize)>,
+}
+
+/// A file's name with the hash of its bytes, so that no cache can pair it with the files of another release.
+fn hashed(stem: &str, extension: &str, bytes: &[u8]) -> String {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(bytes);
+    format!("{stem}-{:016x}.{extension}", hasher.finish())
+}
+
+/// Decides on the files of `program`, and returns them by path.
+pub fn lay_out(program: &Program) -> (Manifest, BTreeMap<String, Vec<u8>>) {
+    let mut manifest = Manifest {
+        script: hashed("why-gpus", "js", program.script.as_bytes()),
+        wasm: hashed("why-gpus", "wasm", &program.wasm),
+        content: FILES.iter().filter(|name| !DEFERRED.contains(name)).map(|name| format!("content/{name}")).collect(),
+        ..Manifest::default()
+    };
+    let mut files = BTreeMap::from([
+        (manifest.script.clone(), program.script.clone().into_bytes()),
+        (manifest.wasm.clone(), program.wasm.clone()),
+    ]);
+    let mut pack = |stem: &str, ids: &[usize]| {
+        let bytes: Vec<u8> = ids.iter().flat_map(|&id| &program.modules[id]).copied().collect();
+        let path = hashed(&format!("chunks/{stem}"), "wasm", &bytes);
+        manifest.packs.iter().position(|pack| pack.path == path).unwrap_or_else(|| {
+            files.insert(path.clone(), bytes);
+            manifest
+                .packs
+                .push(Pack { path, modules: ids.iter().map(|&id| (id, program.modules[id].len())).collect() });
+            manifest.packs.len() - 1
+        })
+    };
+    let is_own_file = |id: &usize| {
+        program.modules[*id].len() >= SMALLEST_SHARED_FILE
+            && program.chunks.values().filter(|ids| ids.contains(id)).count() > 1
+    };
+    for (chunk, ids) in &program.chunks {
+        let (shared, own): (Vec<usize>, Vec<usize>) = ids.iter().copied().partition(is_own_file);
+        let mut packs: Vec<usize> = shared.into_iter().map(|id| pack("shared", &[id])).collect();
+        packs.push(pack(chunk, &own));
+        manifest.chunks.insert(chunk.clone(), packs);
+    }
+    (manifest, files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn program(wasm: u8) -> Program {
+        let modules = vec![vec![1; 10], vec![2; 20], vec![3; 30], vec![4; SMALLEST_SHARED_FILE]];
+        let chunks = [("a".into(), vec![0, 2, 3]), ("b".into(), vec![1, 2, 3])].into();
+        Program { script: "glue".into(), wasm: vec![wasm], modules, chunks }
+    }
+
+    #[test]
+    fn a_large_shared_module_is_one_file_and_a_small_one_is_copied() {
+        let (manifest, files) = lay_out(&program(0));
+        let modules = |chunk: &str| {
+            manifest.chunks[chunk].iter().map(|&pack| manifest.packs[pack].modules.clone()).collect::<Vec<_>>()
+        };
+        assert_eq!(modules("a"), [vec![(3, SMALLEST_SHARED_FILE)], vec![(0, 10), (2, 30)]]);
+        assert_eq!(modules("b"), [vec![(3, SMALLEST_SHARED_FILE)], vec![(1, 20), (2, 30)]]);
+        assert_eq!(files[&manifest.packs[manifest.chunks["b"][1]].path], [[2; 20].as_slice(), &[3; 30]].concat());
+        assert_eq!(files.len(), 5);
+    }
+
+    #[test]
+    fn a_file_s_name_changes_exactly_when_its_bytes_do() {
+        let [(first, _), (second, _)] = [0, 1].map(|wasm| lay_out(&program(wasm)));
+        assert!(first.wasm != second.wasm && first.script == second.script);
+    }
+}

@@ -1,0 +1,53 @@
+//! Packs a built site into `why-gpus.html`, which runs from a disk or in a sandbox, and requests nothing.
+
+use std::path::Path;
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use content::FILES;
+
+use crate::manifest::Manifest;
+use crate::{bytes, html, text};
+
+/// The files that the page names by their address, each with its media type.
+const LINKED: [(&str, &str); 2] = [("icon.svg", "image/svg+xml"), ("fonts/inter.woff2", "font/woff2")];
+
+/// How hard the one file's archive is compressed, as a level of deflate.
+#[derive(Clone, Copy)]
+pub enum Compression {
+    Fast = 1,
+    Best = 9,
+}
+
+/// Puts everything that `page` would fetch from the `site` folder into the page itself.
+pub fn pack(site: &Path, mut page: String, mut manifest: Manifest, compression: Compression) -> Result<String> {
+    for (address, kind) in LINKED {
+        let data = BASE64_STANDARD.encode(bytes(&site.join(address))?);
+        page = html::replace_one(&page, &format!("\"{address}\""), &format!("\"data:{kind};base64,{data}\""))?;
+    }
+
+    // The content stays readable, so that it can be edited in place. Everything else goes into one archive.
+    let mut inline = String::new();
+    for path in FILES.map(|name| format!("content/{name}")).iter().filter(|path| site.join(path).exists()) {
+        inline += &html::json_script(&format!("data-file=\"{path}\""), &text(&site.join(path))?);
+    }
+    let wasm = [&manifest.wasm].into_iter().chain(manifest.packs.iter().map(|pack| &pack.path)).cloned();
+    let (mut archive, mut listing) = (Vec::new(), Vec::new());
+    for path in wasm.chain(FILES.map(|name| format!("shipped/{name}"))) {
+        let file = bytes(&site.join(&path))?;
+        listing.push((path, file.len()));
+        archive.extend(file);
+    }
+    manifest.archive = Some(listing);
+    let archive = BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&archive, compression as u8));
+    inline += &format!("<script type=\"text/plain\" id=\"archive\">{archive}</script>\n");
+    inline += &html::json_script("id=\"manifest\"", &serde_json::to_string(&manifest)?);
+
+    let glue = text(&site.join(&manifest.script))?;
+    let glue =
+        html::replace_one(&glue, "export { initSync, __wbg_init as default };", "whyGpusBoot.start(__wbg_init);")?;
+    inline += &html::script(" type=\"module\"", &glue)?;
+    html::fill(&mut page, "files", &inline)?;
+    html::fill(&mut page, "trunk", "")?;
+    Ok(page)
+}

@@ -1,0 +1,76 @@
+//! Finds the browser's GPU, names it, and opens it.
+
+use std::rc::Rc;
+
+use js_sys::{Function, Object, Promise, Reflect};
+use kernels::gpu::Gpu;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use super::{js, window};
+use crate::{AdapterInfo, NoGpu};
+
+/// Adapters that run on the CPU. Not every browser admits it in `isFallbackAdapter`.
+const SOFTWARE: [&str; 4] = ["swiftshader", "llvmpipe", "lavapipe", "basic render"];
+
+/// An open GPU.
+pub struct Adapter {
+    pub gpu: Rc<Gpu>,
+    pub info: AdapterInfo,
+}
+
+pub async fn connect() -> Result<Adapter, NoGpu> {
+    let webgpu = js::get(&window().navigator(), "gpu");
+    if !webgpu.is_object() {
+        return Err(if window().is_secure_context() { NoGpu::NoWebGpu } else { NoGpu::InsecurePage });
+    }
+    let options = Object::new();
+    js::set(&options, "powerPreference", &"high-performance".into());
+    let request = js::call(&webgpu, "requestAdapter", &[options.into()]).map_err(|_| NoGpu::NoAdapter)?;
+    let raw =
+        JsFuture::from(Promise::resolve(&request)).await.ok().filter(JsValue::is_object).ok_or(NoGpu::NoAdapter)?;
+    drop_unknown_limits(&raw);
+
+    // wgpu cannot adopt a browser's adapter, so its one request is answered with this one.
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
+    let (browsers_own, answer) = (js::get(&webgpu, "requestAdapter"), Promise::resolve(&raw));
+    js::set(&webgpu, "requestAdapter", &Closure::once_into_js(move || answer));
+    let request = instance.request_adapter(&Default::default());
+    js::set(&webgpu, "requestAdapter", &browsers_own);
+
+    let adapter = request.await.map_err(|_| NoGpu::NoAdapter)?;
+    let gpu = Gpu::open(&adapter).await.map_err(|fault| NoGpu::Refused(fault.to_string()))?;
+    Ok(Adapter { info: describe(&raw, &gpu), gpu: gpu.into() })
+}
+
+/// wgpu names every limit that it knows when it asks for a device, and a browser must refuse a
+/// name that is newer than itself.
+fn drop_unknown_limits(adapter: &JsValue) {
+    let (this, request_device) = (adapter.clone(), js::get(adapter, "requestDevice").unchecked_into::<Function>());
+    let filtered = Closure::once_into_js(move |descriptor: JsValue| {
+        let (wanted, offered) =
+            (js::get(&descriptor, "requiredLimits").unchecked_into::<Object>(), js::get(&this, "limits"));
+        for name in Object::keys(&wanted) {
+            if Reflect::get(&offered, &name)?.is_undefined() {
+                Reflect::delete_property(&wanted, &name)?;
+            }
+        }
+        js::set(&this, "requestDevice", &request_device);
+        request_device.call1(&this, &descriptor)
+    });
+    js::set(adapter, "requestDevice", &filtered);
+}
+
+fn describe(adapter: &JsValue, gpu: &Gpu) -> AdapterInfo {
+    let info = js::get(adapter, "info");
+    let [description, vendor, architecture] =
+        ["description", "vendor", "architecture"].map(|field| js::get(&info, field).as_string().unwrap_or_default());
+    let all = format!("{description} {vendor} {architecture}").to_lowercase();
+    let fallback = [&info, adapter].iter().any(|object| js::get(object, "isFallbackAdapter").is_truthy());
+    AdapterInfo {
+        name: if description.is_empty() { format!("{vendor} {architecture}").trim().into() } else { description },
+        software: fallback || SOFTWARE.iter().any(|name| all.contains(name)),
+        has_f16: gpu.has_f16(),
+        max_len: gpu.max_len(),
+    }
+}

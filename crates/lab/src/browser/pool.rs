@@ -1,0 +1,211 @@
+//! The CPU as one device: a problem is split between threads that share no memory.
+
+use std::cell::RefCell;
+use std::pin::pin;
+
+use futures::future::{Either, join_all, select, try_join_all};
+use gloo_timers::future::TimeoutFuture;
+use kernels::cpu::{self, Instructions, Kernel, Share};
+use kernels::measure::{Case, Resident};
+use kernels::{Fault, Host, MAX_LEN, Problem};
+use train::TrainingConfig;
+use train::cpu::{DataParallel, Sharding};
+
+use super::chunking::{Chunking, Gather, Scatter};
+use super::probes::CpuProbeRunner;
+use super::protocol::Command;
+use super::thread::{Build, Thread, to_fault};
+use super::{js, window};
+use crate::platform::{Cpu, NewTrainer};
+
+/// How often a wait for the workers looks whether the reader has pressed Stop.
+const STOP_POLL_MILLISECONDS: u32 = 50;
+
+/// How many threads the browser says that the CPU has.
+pub fn hardware_threads() -> usize {
+    (window().navigator().hardware_concurrency() as usize).max(1)
+}
+
+/// The threads, started when they are first needed.
+#[derive(Default)]
+pub struct Pool {
+    build: Option<Build>,
+    threads: Vec<Thread>,
+    /// Whether the last attempt to start workers failed.
+    workers_blocked: bool,
+}
+
+impl Cpu for Pool {
+    type Loaded<'a> = SplitProblem<'a>;
+    type Probes<'a> = CpuProbeRunner<'a>;
+    type Trainer = DataParallel<Thread>;
+
+    fn threads(&self) -> usize {
+        hardware_threads()
+    }
+
+    async fn instructions(&mut self) -> Result<Instructions, Fault> {
+        let build = match self.build.take() {
+            Some(build) => build,
+            None => Build::compile().await.map_err(to_fault)?,
+        };
+        Ok(self.build.insert(build).instructions)
+    }
+
+    fn workers_blocked(&self) -> bool {
+        self.workers_blocked
+    }
+
+    /// A wasm memory never shrinks, so ending the workers is the only way to give it back.
+    fn release(&mut self) {
+        self.threads.clear();
+    }
+
+    async fn load(
+        &mut self,
+        case: &Case,
+        kernel: Kernel,
+        workers: Option<usize>,
+        host: &impl Host,
+    ) -> Result<(SplitProblem<'_>, usize), Fault> {
+        let mut split = self.assign(&case.problem, kernel, workers).await?;
+        let gather: Gather = &|input, range, buffer, at| {
+            js::part(buffer, at as usize, range.len()).copy_from(&case.inputs[input][range])
+        };
+        split.load(gather, host).await?;
+        let workers = split.shares.len();
+        Ok((split, workers))
+    }
+
+    async fn probes(&mut self) -> Result<CpuProbeRunner<'_>, Fault> {
+        CpuProbeRunner::new(self).await
+    }
+
+    async fn trainer(&mut self, config: TrainingConfig) -> Result<NewTrainer<Self::Trainer>, Fault> {
+        let shard = |threads: usize| Sharding::new(config.model(), config.recipe.batch, threads);
+        // Training outlasts a run, so its threads leave the pool, which is emptied after every run.
+        let sharding = shard(self.grow(shard(hardware_threads()).workers).await?);
+        let threads: Vec<Thread> = self.threads.drain(..sharding.workers).collect();
+        try_join_all(threads.iter().enumerate().map(|(index, thread)| thread.create_replica(sharding, index))).await?;
+        let trainer = DataParallel::new(config, sharding, threads);
+        Ok(NewTrainer { step_flop: trainer.flop, count: sharding.workers, trainer })
+    }
+}
+
+impl Pool {
+    /// Whether the kernels run on the page's thread, because workers are blocked.
+    pub fn is_on_page(&self) -> bool {
+        self.threads.first().is_some_and(Thread::is_on_page)
+    }
+
+    /// Starts threads until there are `wanted`, and says how many of those there are.
+    pub async fn grow(&mut self, wanted: usize) -> Result<usize, Fault> {
+        self.instructions().await?;
+        if let Some(build) = self.build.as_ref().filter(|_| !self.is_on_page()) {
+            let started = join_all((self.threads.len()..wanted).map(|_| Thread::spawn(build))).await;
+            self.threads.extend(started.into_iter().flatten());
+            self.workers_blocked = self.threads.is_empty();
+            if self.workers_blocked {
+                self.threads.push(Thread::on_page(build).await.map_err(to_fault)?);
+            }
+        }
+        Ok(wanted.min(self.threads.len()))
+    }
+
+    /// Shares a problem between at most `workers` threads: by default, as many as it can keep busy.
+    pub async fn assign(
+        &mut self,
+        problem: &Problem,
+        kernel: Kernel,
+        workers: Option<usize>,
+    ) -> Result<SplitProblem<'_>, Fault> {
+        problem.validate(MAX_LEN)?;
+        let workers = workers.unwrap_or_else(|| cpu::useful_workers(problem, hardware_threads()));
+        let shares = cpu::split(problem, self.grow(workers).await?);
+        Ok(self.split(shares, kernel, problem.flop()))
+    }
+
+    /// Gives a share to each of the threads that have been started. `flop` is the work of them all.
+    pub fn split(&mut self, shares: Vec<Share>, kernel: Kernel, flop: f64) -> SplitProblem<'_> {
+        let chunking = Chunking::new(flop, kernel, shares.len(), self.is_on_page());
+        SplitProblem { pool: self, shares, chunking }
+    }
+}
+
+/// One problem, split between the threads of a pool.
+pub struct SplitProblem<'a> {
+    pool: &'a mut Pool,
+    shares: Vec<Share>,
+    chunking: Chunking,
+}
+
+impl SplitProblem<'_> {
+    /// Copies each thread's share of the inputs into its own memory, where they stay.
+    pub async fn load(&mut self, gather: Gather<'_>, host: &impl Host) -> Result<(), Fault> {
+        let chunking = self.chunking;
+        self.on_every_thread(&async |thread, share| chunking.send(thread, share, gather, host).await, host).await
+    }
+
+    /// Loads, runs and reads in one go. No thread waits for another between the steps.
+    pub async fn compute(&mut self, gather: Gather<'_>, scatter: Scatter<'_>, host: &impl Host) -> Result<(), Fault> {
+        let chunking = self.chunking;
+        self.on_every_thread(
+            &async |thread, share| chunking.compute(thread, share, (gather, scatter), host).await,
+            host,
+        )
+        .await
+    }
+
+    /// Fills `numbers` with the outputs from position `start` on. Each thread must hold one contiguous range of the
+    /// output, and the wanted numbers must lie within one such range.
+    pub async fn read_range(&mut self, mut start: usize, numbers: &mut [f32]) -> Result<(), Fault> {
+        for (thread, share) in self.pool.threads.iter_mut().zip(&self.shares) {
+            if start < share.output.count() {
+                let (at, count) = (share.job.input_len() + start, numbers.len());
+                thread.buffer(count);
+                thread.execute(share.job, Command::Read { at, count }).await?;
+                js::part(thread.buffer(count), 0, count).copy_to(numbers);
+                break;
+            }
+            start -= share.output.count();
+        }
+        Ok(())
+    }
+
+    /// Does `task` on all threads at once. If one fails or the host stops, the workers are ended
+    /// where they stand, and the next job starts new ones.
+    async fn on_every_thread(
+        &mut self,
+        task: &impl AsyncFn(&mut Thread, &Share) -> Result<(), Fault>,
+        host: &impl Host,
+    ) -> Result<(), Fault> {
+        let result = {
+            let mut all = pin!(try_join_all(
+                self.pool.threads.iter_mut().zip(&self.shares).map(|(thread, share)| task(thread, share))
+            ));
+            loop {
+                if let Either::Left((result, _)) = select(&mut all, TimeoutFuture::new(STOP_POLL_MILLISECONDS)).await {
+                    break result.map(drop);
+                }
+                if let Err(fault) = host.checkpoint().await {
+                    break Err(fault);
+                }
+            }
+        };
+        result.inspect_err(|_| self.pool.release())
+    }
+}
+
+impl Resident for SplitProblem<'_> {
+    async fn run(&mut self, repeats: u32, host: &impl Host) -> Result<(), Fault> {
+        let chunking = self.chunking;
+        self.on_every_thread(&async |thread, share| chunking.run(thread, share, repeats, host).await, host).await
+    }
+
+    async fn read(&mut self, output: &mut [f32], host: &impl Host) -> Result<(), Fault> {
+        let (chunking, output) = (self.chunking, RefCell::new(output));
+        let scatter: Scatter =
+            &|range, buffer, at| js::part(buffer, at as usize, range.len()).copy_to(&mut output.borrow_mut()[range]);
+        self.on_every_thread(&async |thread, share| chunking.fetch(thread, share, scatter, host).await, host).await
+    }
+}

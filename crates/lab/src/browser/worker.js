@@ -1,0 +1,95 @@
+// Carries out the messages of `protocol.rs` on the kernels of `crates/worker`.
+//
+// In a web worker, the first message is the compiled module, and every later one gets a reply. Where workers are
+// blocked, the page runs this same script and calls `whyGpusHandleMessage` itself. It is a classic script, because
+// sandboxed frames cannot start module workers.
+
+/**
+ * @typedef {object} Kernels The module's exports.
+ * @property {WebAssembly.Memory} memory
+ * @property {(...task: number[]) => number} prepare
+ * @property {(...how: number[]) => void} run
+ * @property {(...sharding: number[]) => number} create_replica
+ * @property {(array: number) => number} array_address
+ * @property {(start: number, end: number) => void} run_ops
+ */
+
+/** @typedef {[array: number, at: number] | undefined} Place A position in one of the replica's arrays. */
+
+/* exported whyGpusHandleMessage */
+var whyGpusHandleMessage = (() => {
+  /**
+   * @param {Kernels} kernels
+   * @param {number[]} task
+   * @param {"write" | "run" | "read" | "compute"} verb
+   * @param {number[]} numbers The fields of the command.
+   * @param {Float32Array} buffer
+   * @returns {void}
+   */
+  function runCommand(kernels, task, verb, numbers, buffer) {
+    if (verb === "compute") {
+      const [kernel, inputs, outputs] = numbers;
+      runCommand(kernels, task, "write", [0, inputs], buffer);
+      runCommand(kernels, task, "run", [kernel, 1, 0, 1], buffer);
+      return runCommand(kernels, task, "read", [inputs, outputs], buffer);
+    }
+    const address = kernels.prepare(...task) >>> 0;
+    if (address === 0) throw new Error("a CPU thread ran out of memory");
+    if (verb === "run") return kernels.run(...numbers);
+    const [at, count] = numbers;
+    const memory = new Float32Array(kernels.memory.buffer, address + 4 * at, count);
+    if (verb === "write") memory.set(buffer.subarray(0, count));
+    else buffer.set(memory);
+  }
+
+  /**
+   * @param {Kernels} kernels
+   * @param {[buffer: Float32Array, to: Place, from: Place][]} transfers
+   * @param {[start: number, end: number][]} stages
+   * @returns {number[]} The seconds of each stage.
+   */
+  function train(kernels, transfers, stages) {
+    /** @type {(place: number[], length: number) => Float32Array} */
+    const view = ([array, at], length) => new Float32Array(kernels.memory.buffer, (kernels.array_address(array) >>> 0) + 4 * at, length);
+    for (const [buffer, to] of transfers) if (to) view(to, buffer.length).set(buffer);
+    const seconds = stages.map((stage) => {
+      const start = performance.now();
+      kernels.run_ops(...stage);
+      return (performance.now() - start) / 1e3;
+    });
+    for (const [buffer, , from] of transfers) if (from) buffer.set(view(from, buffer.length));
+    return seconds;
+  }
+
+  /** @type {(kernels: Kernels, message: any[]) => { reply: unknown, buffers: Float32Array[] }} */
+  return (kernels, message) => {
+    if (message[0] === "replica") return { reply: kernels.create_replica(...message[1]), buffers: [] };
+    if (message[0] === "train") {
+      const buffers = message[1].map((/** @type {[Float32Array]} */ [buffer]) => buffer);
+      return { reply: [buffers, train(kernels, message[1], message[2])], buffers };
+    }
+    const [task, verb, numbers, buffer] = message;
+    runCommand(kernels, task, verb, numbers, buffer);
+    return { reply: buffer, buffers: [buffer] };
+  };
+})();
+
+/** @type {Kernels} */
+let kernels;
+
+if (!("document" in self)) {
+  /** @param {MessageEvent} event */
+  onmessage = async ({ data }) => {
+    try {
+      if (data instanceof WebAssembly.Module) {
+        kernels = /** @type {Kernels} */ ((await WebAssembly.instantiate(data)).exports);
+        return postMessage(null);
+      }
+      const { reply, buffers } = whyGpusHandleMessage(kernels, data);
+      postMessage(reply, { transfer: buffers.map(({ buffer }) => buffer) });
+    } catch (error) {
+      // No other reply is a string.
+      postMessage(String(error));
+    }
+  };
+}

@@ -1,0 +1,133 @@
+//! What the lab reports while it runs.
+
+use content::Side;
+use kernels::{Fault, Op};
+
+use crate::{CustomKernelResult, LadderResults, Machine, Point, Roofline, Run, TrainingResult, WorkloadTiming};
+
+/// Something that happened in the lab. Every result in an event has passed its check.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    /// The run has moved on.
+    Progress(Progress),
+    /// The run has paused because the tab is hidden, or has resumed.
+    Paused(bool),
+    /// The reader should be told something about this run.
+    Notice(Run, Notice),
+    /// The run has found out which devices there are.
+    Machine(Machine),
+    /// The CPU's kernels ran on the page's own thread because workers are blocked, or they ran in workers.
+    WorkersBlocked(bool),
+    /// A sweep is about to report its first result, which replaces all earlier points of this operation.
+    SweepBegan(Op),
+    /// The results so far of the race on this operation at this size.
+    RacePoint(Op, usize, Point),
+    /// The timings so far of the workload with this name, smallest size first.
+    WorkloadTimings(String, Vec<WorkloadTiming>),
+    /// The ladder's scores so far.
+    Ladder(LadderResults),
+    /// The result of the reader's kernel, or none while a new one is being tried.
+    CustomKernel(Option<CustomKernelResult>),
+    /// One device's roofline, with the operations that have been timed so far.
+    Roofline(Side, Roofline),
+    /// A matmul or an attention reached this many f32 FLOP a second.
+    Rate(Side, f64),
+    /// The state of the model that is being trained. Models that were trained earlier can no longer be resumed.
+    Trained(Box<TrainingResult>),
+    /// All training has been forgotten.
+    TrainingReset,
+    /// The run has ended, whether it finished, failed or was stopped.
+    Finished,
+}
+
+/// How far a run has come.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Progress {
+    /// The run.
+    pub run: Run,
+    /// What it is doing.
+    pub activity: Activity,
+    /// The fraction that is done, from 0 to 1.
+    pub done: f64,
+}
+
+/// What a run is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Activity {
+    /// Starting the devices.
+    Starting,
+    /// Timing smaller sizes, to see whether this size would take too long.
+    Probing(usize),
+    /// Autotuning the GPU's kernels.
+    ChoosingKernel,
+    /// Timing a device at this size.
+    Timing(Side, usize),
+    /// Timing the rung of the ladder with this index.
+    TimingRung(usize),
+    /// Checking or timing the reader's kernel.
+    TryingCustomKernel,
+    /// Measuring a device's roofline.
+    Surveying(Side),
+    /// Compiling the GPU's training kernels.
+    PreparingToTrain,
+    /// Training on a device.
+    Training(Side),
+}
+
+/// Something about a run that the reader should know.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// The run was stopped.
+    Stopped,
+    /// The sweep ended at this size, because there was no time for the next.
+    OutOfTime(usize),
+    /// The sweep ended at this size, because there was no memory for the next.
+    OutOfMemory(usize),
+    /// A workload ended at this size, because the next would take too long or too much memory.
+    EndedShort(usize),
+    /// The tab was hidden during the run.
+    TabWasHidden,
+    /// The browser cannot run the CPU's kernels.
+    NoSimd,
+    /// A device failed at this size.
+    Failed(Side, usize, Fault),
+    /// A device failed while its roofline was measured.
+    RooflineFailed(Side, Fault),
+    /// Training paused after this many seconds.
+    TrainingPaused(f64),
+    /// A device's loss blew up at this step.
+    Diverged(Side, usize),
+    /// At this step the CPU had this loss, and the GPU had a different one.
+    Disagreed(u32, f64),
+    /// A device failed in training.
+    TrainingFailed(Side, Fault),
+    /// The GPU device was lost at this size in an earlier run.
+    LostBefore(usize),
+    /// The requested size does not fit.
+    TooLarge {
+        /// The requested size.
+        size: usize,
+        /// The largest size that fits.
+        largest: usize,
+        /// The memory budget in bytes, if that is the limit. Otherwise the limit is the GPU's longest array.
+        memory: Option<f64>,
+    },
+    /// The requested size would take too long.
+    TooSlow {
+        /// The device that is too slow.
+        side: Side,
+        /// The requested size.
+        size: usize,
+        /// The predicted seconds of one run.
+        seconds: f64,
+        /// The largest size that would finish in time.
+        largest: usize,
+    },
+}
+
+impl Notice {
+    /// The notice for a device's `fault` at `size`.
+    pub(crate) fn of_fault(side: Side, size: usize, fault: Fault) -> Self {
+        if fault == Fault::Stopped { Self::Stopped } else { Self::Failed(side, size, fault) }
+    }
+}

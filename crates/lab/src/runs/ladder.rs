@@ -1,0 +1,122 @@
+//! Times one matrix product on every rung of the ladder, and the reader's own kernel beside them.
+
+use content::Side;
+use kernels::Fault;
+use kernels::ladder::{Engine, FIRST_GPU_RUNG, RUNGS, SIZES};
+use kernels::measure::Precision;
+
+use super::Runner;
+use super::rung::RungRun;
+use crate::platform::Gpu;
+use crate::{Activity, CustomKernelResult, Event, LadderResults, Notice, Platform, side_of_rung};
+
+/// The largest size that the ladder chooses by itself.
+const LARGEST_AUTOMATIC_SIZE: usize = 1024;
+/// The ladder chooses the largest size at which each device's naive kernel takes at most this many seconds.
+const LONGEST_NAIVE_RUN: f64 = 0.5;
+
+pub async fn run<P: Platform>(runner: &mut Runner<'_, P>, size: Option<usize>) -> Result<(), Notice> {
+    let size = match size {
+        Some(size) => runner.refuse_fatal_size(size).map(|()| size)?,
+        None => choose_size(runner).await?,
+    };
+    update(runner, |results| *results = LadderResults { size, sides: runner.sides.clone(), ..Default::default() });
+    score_rungs(runner, 0, size).await
+}
+
+pub async fn run_custom<P: Platform>(runner: &mut Runner<'_, P>, source: &str) -> Result<(), Notice> {
+    if runner.adapter.is_none() {
+        return Ok(());
+    }
+    runner.lab.report(Event::CustomKernel(None));
+    // The kernel is checked first, so that a fault shows before anything slow is measured.
+    if !try_custom(runner, source, None).await? {
+        return Ok(());
+    }
+    let known = runner.lab.ladder.borrow().as_ref().map(|results| results.size);
+    let size = if let Some(size) = known { size } else { choose_size(runner).await? };
+    update(runner, |results| {
+        results.size = size;
+        results.sides.push(Side::Gpu);
+    });
+    if try_custom(runner, source, Some(size)).await? {
+        score_rungs(runner, FIRST_GPU_RUNG, size).await?;
+    }
+    Ok(())
+}
+
+/// Changes the ladder's results, and reports them.
+fn update<P: Platform>(runner: &Runner<P>, change: impl FnOnce(&mut LadderResults)) {
+    let mut results = runner.lab.ladder.take().unwrap_or_default();
+    change(&mut results);
+    runner.lab.ladder.replace(Some(results.clone()));
+    runner.lab.report(Event::Ladder(results));
+}
+
+/// Times the reader's kernel at up to `goal` or, with no goal, only checks it. Returns whether it passed.
+async fn try_custom<P: Platform>(runner: &Runner<'_, P>, source: &str, goal: Option<usize>) -> Result<bool, Notice> {
+    runner.announce(Activity::TryingCustomKernel, if goal.is_some() { 0.3 } else { 0.0 });
+    let kernel = RungRun::new(runner, Engine::Shader, source);
+    let outcome = match goal {
+        Some(goal) => kernel.score(goal).await,
+        None => match kernel.check_shader().await {
+            Ok(()) => return Ok(true),
+            Err(fault) => Err(fault),
+        },
+    };
+    if let Err(fault @ (Fault::Hung(_) | Fault::Stopped)) = &outcome {
+        // The kernel may still be running, and only destroying the device ends it. The next run connects again.
+        runner.lab.devices.lock().await.gpu.disconnect();
+        if *fault == Fault::Stopped {
+            return Err(Notice::Stopped);
+        }
+    }
+    let passed = outcome.is_ok();
+    let result = CustomKernelResult { source: source.into(), size: kernel.size.get(), outcome };
+    runner.lab.report(Event::CustomKernel(Some(result)));
+    Ok(passed)
+}
+
+async fn choose_size<P: Platform>(runner: &mut Runner<'_, P>) -> Result<usize, Notice> {
+    let is_allowed = |&size: &usize| size <= LARGEST_AUTOMATIC_SIZE && runner.refuse_fatal_size(size).is_ok();
+    let mut goal = SIZES.into_iter().rfind(is_allowed).unwrap_or(SIZES[0]);
+    for side in runner.sides.clone().into_iter().rev() {
+        let naive = &RUNGS[side.pick(0, FIRST_GPU_RUNG)];
+        let kernel = RungRun::new(runner, naive.engine, naive.source);
+        let (outcome, reached) = (kernel.largest_size(goal, LONGEST_NAIVE_RUN).await, kernel.size.get());
+        match outcome {
+            Ok(size) => goal = size,
+            Err(fault) => runner.handle_fault(side, reached, fault)?,
+        }
+    }
+    Ok(goal)
+}
+
+/// Scores each rung from index `first` on that has no score yet. A rung that fails does not hold up the next.
+async fn score_rungs<P: Platform>(runner: &mut Runner<'_, P>, first: usize, size: usize) -> Result<(), Notice> {
+    let lacks_f16 = runner.adapter.as_ref().is_some_and(|adapter| !adapter.has_f16);
+    update(runner, |results| results.lacks_f16 = lacks_f16);
+    for (index, rung) in RUNGS.iter().enumerate().skip(first) {
+        let side = side_of_rung(index);
+        let cannot_run = !runner.sides.contains(&side) || lacks_f16 && Precision::of(rung.source) == Precision::Half;
+        if cannot_run || runner.lab.ladder.borrow().iter().any(|results| results.scores.contains_key(&index)) {
+            continue;
+        }
+        runner.announce(Activity::TimingRung(index), (index + 1) as f64 / (RUNGS.len() + 1) as f64);
+        let kernel = RungRun::new(runner, rung.engine, rung.source);
+        let (outcome, reached, workers) = (kernel.score(size).await, kernel.size.get(), kernel.workers.get());
+        match &outcome {
+            Err(fault @ Fault::Hung(_)) => return Err(Notice::of_fault(side, reached, fault.clone())),
+            Err(fault @ (Fault::Stopped | Fault::Lost { .. })) => {
+                return runner.handle_fault(side, reached, fault.clone());
+            }
+            Ok(score) if score.precision == Precision::Single => runner.lab.report(Event::Rate(side, score.rate())),
+            _ => (),
+        }
+        update(runner, |results| {
+            results.workers = results.workers.max(workers);
+            results.scores.insert(index, outcome);
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,33 @@
+//! The policy of each kind of run.
+
+mod ladder;
+mod race;
+mod roofline;
+mod rung;
+mod runner;
+mod timing;
+pub(crate) mod training;
+mod workload;
+
+use crate::{Lab, Platform, Request, StopSignal};
+use runner::Runner;
+
+/// Every run measures the same random numbers.
+const SEED: u64 = 2012;
+
+pub(crate) async fn run<P: Platform>(lab: &Lab<P>, request: Request, stop: StopSignal) {
+    let is_sweep = matches!(request, Request::Race { size: None, .. });
+    if let Request::Train { request, .. } = &request {
+        lab.training.begin(request.clone());
+    }
+    let mut runner = Runner::start(lab, request.run(), stop, is_sweep).await;
+    let outcome = match request {
+        Request::Race { op, size } => race::run(&mut runner, op, size).await,
+        Request::Workload { name, sizes } => workload::run(&mut runner, name, &sizes).await,
+        Request::Ladder { size } => ladder::run(&mut runner, size).await,
+        Request::CustomKernel { source } => ladder::run_custom(&mut runner, &source).await,
+        Request::Roofline { with_operations } => roofline::run(&mut runner, with_operations).await,
+        Request::Train { resume, .. } => training::run(&mut runner, resume).await,
+    };
+    runner.finish(outcome);
+}

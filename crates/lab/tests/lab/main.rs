@@ -1,0 +1,7 @@
+//! The lab's run policy, on fake devices with a fake clock. No test waits, and none depends on the machine's speed.
+
+mod fake;
+mod ladder;
+mod race;
+mod training;
+mod workloads;

@@ -1,0 +1,93 @@
+use content::{PerSide, Side};
+use kernels::Fault;
+use lab::{Event, NoGpu, Notice, Request, TrainingRequest, TrainingResult, TrainingSetup};
+use train::{Hyperparameters, Size};
+
+use crate::fake::Bench;
+
+fn request(steps: Option<usize>) -> TrainingRequest {
+    let hyperparameters = Hyperparameters { size: Size::Tiny, batch: 128, seed: 1, rate: 0.01, rounded: false };
+    TrainingRequest { setup: TrainingSetup { hyperparameters, text: None }, steps, temperature: 0.8 }
+}
+
+fn train(steps: Option<usize>, resume: bool) -> Request {
+    Request::Train { request: request(steps), resume }
+}
+
+fn result(events: &[Event]) -> TrainingResult {
+    events
+        .iter()
+        .rev()
+        .find_map(|event| if let Event::Trained(result) = event { Some(*result.clone()) } else { None })
+        .unwrap()
+}
+
+fn steps(events: &[Event]) -> [Option<u32>; 2] {
+    result(events).run.traces().map(|trace| trace.map(|trace| trace.last().0))
+}
+
+#[test]
+fn each_device_is_timed_on_its_own_steps_alone_and_writes_a_sample_at_the_end() {
+    let log = Bench::new(|_| ()).run(train(Some(40), false));
+    assert_eq!((steps(&log.events), log.notices()), ([Some(40); 2], vec![]));
+    for (trace, pace) in result(&log.events).run.traces().into_iter().flatten().zip([0.1, 0.02]) {
+        assert!((trace.pace() - pace).abs() < 1e-9);
+        assert_eq!(trace.samples, [(0.8, "step 40 … at 0.8".to_string())]);
+    }
+}
+
+#[test]
+fn a_run_of_default_length_pauses_after_a_minute_and_resumes_where_it_was() {
+    let bench = Bench::new(|_| ());
+    let first = bench.run(train(None, false));
+    let [Some(cpu), Some(1000)] = steps(&first.events) else { panic!("{:?}", steps(&first.events)) };
+    assert!(first.notices() == [Notice::TrainingPaused(60.0)] && first.seconds < 61.0 && cpu < 1000);
+    assert_eq!(result(&first.events).resumes, PerSide { cpu: Some(cpu as usize), gpu: Some(1000) });
+
+    let resumed = bench.run(train(Some(cpu as usize + 10), true));
+    assert!(steps(&resumed.events) == [Some(cpu + 10), Some(1000)] && resumed.seconds < 2.0);
+    assert_eq!(steps(&bench.run(train(Some(3), false)).events), [Some(3); 2]);
+}
+
+#[test]
+fn a_gpu_whose_first_losses_differ_from_the_cpu_s_is_dropped_with_its_curve() {
+    for wrong in [|_| 3.0, |_| f64::NAN] {
+        let log = Bench::new(|spec| spec.devices.gpu.loss = wrong).run(train(Some(20), false));
+        assert_eq!((steps(&log.events), log.notices()), ([Some(20), None], vec![Notice::Disagreed(1, 4.0)]));
+    }
+}
+
+#[test]
+fn a_loss_that_blows_up_ends_that_device_s_training() {
+    let bench = Bench::new(|spec| {
+        spec.adapter = Err(NoGpu::NoAdapter);
+        spec.devices.cpu.loss = |step| if step < 8 { 4.0 } else { 1e9 };
+    });
+    let log = bench.run(train(Some(20), false));
+    assert_eq!((steps(&log.events), log.notices()), ([Some(7), None], vec![Notice::Diverged(Side::Cpu, 8)]));
+    assert_eq!(result(&log.events).resumes, PerSide::default());
+}
+
+#[test]
+fn a_device_that_fails_starts_again_when_the_run_is_resumed() {
+    let fault = Fault::Device("out of memory".into());
+    let bench = Bench::new(|spec| spec.devices.gpu.fault = Some((0, fault.clone())));
+    let log = bench.run(train(Some(10), false));
+    assert_eq!((steps(&log.events), log.notices()), ([Some(10), None], vec![Notice::TrainingFailed(Side::Gpu, fault)]));
+    bench.world.spec.borrow_mut().devices.gpu.fault = None;
+    assert_eq!(steps(&bench.run(train(Some(10), true)).events), [Some(10); 2]);
+}
+
+#[test]
+fn a_finished_model_writes_again_at_a_new_temperature_until_it_is_reset() {
+    let bench = Bench::new(|_| ());
+    bench.run(train(Some(5), false));
+    let warmer = TrainingRequest { temperature: 1.5, ..request(Some(5)) };
+    pollster::block_on(bench.lab.update_training(warmer.clone()));
+    let samples = result(&bench.take_events()).run.gpu.unwrap().samples;
+    assert_eq!(samples.iter().map(|sample| sample.0).collect::<Vec<_>>(), [0.8, 1.5]);
+
+    pollster::block_on(bench.lab.reset_training());
+    pollster::block_on(bench.lab.update_training(warmer));
+    assert_eq!(bench.take_events(), [Event::TrainingReset]);
+}

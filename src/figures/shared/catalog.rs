@@ -1,0 +1,122 @@
+//! The models and devices of the figures about cost: their keys, their controls, and their estimates' inputs.
+
+use std::sync::OnceLock;
+
+use content::{Costs, Model, Rich, Value};
+use estimate::Chip;
+use estimate::calibration::Calibration;
+use estimate::transformer::Account;
+use formats::human;
+use formats::keys::{Key, Unit};
+use leptos::prelude::*;
+
+use crate::scene::content::{content, ui};
+use crate::scene::{KeyName, State, key};
+use crate::ui::{amount, dropdown, own_devices};
+
+/// The tokens of a fine-tune.
+pub const TUNE_TOKENS: u64 = 1_000_000_000;
+/// The tokens of a full pre-training.
+pub const FULL_TOKENS: u64 = 2_000_000_000_000;
+/// The devices of a full pre-training.
+pub const FULL_COUNT: u64 = 2048;
+
+pub fn costs() -> &'static Costs {
+    &content().costs
+}
+
+/// The fit to the content's published runs.
+pub fn calibration() -> Calibration {
+    static FITTED: OnceLock<Calibration> = OnceLock::new();
+    *FITTED.get_or_init(|| Calibration::of(&content().runs))
+}
+
+fn chips() -> impl Iterator<Item = Chip<'static>> {
+    content().hardware.devices.iter().filter_map(Chip::named_by)
+}
+
+pub fn chip(id: &str) -> Chip<'static> {
+    Chip::named_by(own_devices::find(id)).expect("the content's checks and the keys allow only chips with a design")
+}
+
+pub fn model(id: &str) -> &'static Model {
+    content().models.model(id).expect("the content's checks and the keys allow only known models")
+}
+
+pub fn account(id: &str) -> Account {
+    Account::new(&model(id).shape)
+}
+
+/// The chips with these ids, and then the `chosen` one if it is not among them.
+pub fn beside(ids: &[&String], chosen: Chip<'static>) -> Vec<Chip<'static>> {
+    let others = ids.iter().map(|id| chip(id));
+    others.chain(Some(chosen).filter(|chosen| !ids.contains(&&chosen.device.id))).collect()
+}
+
+/// The keys `model` and `device`, with these defaults.
+pub fn keys(model: &str, device: &str) -> Vec<Key> {
+    let models = content().models.models.iter().map(|model| model.id.as_str());
+    vec![
+        Key::choice(key::MODEL, models, model),
+        Key::choice(
+            key::DEVICE,
+            chips().map(|chip| chip.device.id.as_str()).chain(own_devices::IDS.into_array()),
+            device,
+        ),
+    ]
+}
+
+pub fn bits_key() -> Key {
+    Key::decimal(key::BITS, 1.0, 64.0, Unit::Plain, Some(16.0))
+}
+
+pub fn tokens_key(default: u64) -> Key {
+    Key::whole(key::TOKENS, 1, 1_000_000_000_000_000, default)
+}
+
+pub fn count_key() -> Key {
+    Key::whole(key::COUNT, 1, 1_000_000, 1)
+}
+
+pub fn model_menu(state: State) -> AnyView {
+    dropdown(state, key::MODEL, ui().model(), content().models.models.iter().map(|model| model.name.clone()).collect())
+}
+
+pub fn device_menu(state: State) -> AnyView {
+    device_menu_clearing(state, &[])
+}
+
+/// The same, where the keys `own` describe one device and so do not carry over to another.
+pub fn device_menu_clearing(state: State, own: &'static [KeyName]) -> AnyView {
+    own_devices::menu(state, key::DEVICE, ui().device(), own)
+}
+
+pub fn bits_control(state: State) -> AnyView {
+    amount(state, key::BITS, ui().bits(), vec![2.0, 3.0, 4.0, 8.0, 16.0, 32.0])
+}
+
+/// "one H100", or "8 × H100".
+pub fn devices(chip: &Chip, count: f64) -> Rich {
+    if count == 1.0 {
+        ui().one_device(chip.device.noun())
+    } else {
+        ui().many_devices(human::count(count), &*chip.device.name)
+    }
+}
+
+/// An estimate that is a headline result.
+pub fn result(name: &'static str, number: f64, write: fn(f64) -> String) -> Value {
+    Value::estimated(write(number)).output(name, number)
+}
+
+/// A count that may be small or vast: "0.42", "110", "9,200", "31M".
+pub fn quantity(number: f64) -> String {
+    if number >= 1e6 { human::brief(number) } else { human::significant(number, if number < 100.0 { 2 } else { 3 }) }
+}
+
+/// Outputs that have no number in this state.
+pub fn absent(names: impl Fn() -> Vec<&'static str> + Send + 'static) -> AnyView {
+    crate::ui::live(move || {
+        names().into_iter().map(|name| view! { <output name=name hidden></output> }).collect_view().into_any()
+    })
+}

@@ -1,0 +1,25 @@
+//! What every figure builds on: the scene contract, link state, the content, and the measured results.
+
+pub mod address;
+pub mod content;
+mod contract;
+pub mod key;
+pub mod lazy;
+mod lazy_figure;
+mod report;
+pub mod results;
+mod route;
+pub mod runs;
+mod state;
+
+use leptos::prelude::ReadSignal;
+
+pub use contract::{Figure, Need, Parts, Scene};
+pub use key::{KeyName, LinkKeys, theme_key};
+pub use lazy_figure::LazyFigure;
+pub use route::Route;
+pub use state::{CardHandle, State, complaint, describe, quoted};
+
+/// Whether the page is dark, as a context. It changes after the styles have, so a canvas can read its new colours.
+#[derive(Clone, Copy)]
+pub struct Dark(pub ReadSignal<bool>);

@@ -1,0 +1,86 @@
+//! Asks for what is not known of the reader's device, and says where the rest came from.
+
+use content::{Mark, Rich, Side, Value};
+use formats::human;
+use lab::{Request, Run};
+use leptos::prelude::*;
+
+use super::devices::{TYPED_KEYS, TypedSpecs, device, fact};
+use super::{chosen, menu, text};
+use crate::scene::content::ui;
+use crate::scene::results::results;
+use crate::scene::{KeyName, Need, Parts, State, key, runs};
+use crate::ui::{Note, Unset, field, group, live, note_button, remark, rich, running};
+
+/// The field for memory or power, with a line on where to find that.
+fn spec_field(side: Side, need: Need) -> AnyView {
+    let (key, label, hint) = match (need, side) {
+        (Need::Power, _) => (TYPED_KEYS[side].power, text().power(), text().power_hint()),
+        (_, Side::Cpu) => (TYPED_KEYS.cpu.memory, text().memory(), text().cpu_memory_hint()),
+        (_, Side::Gpu) => (TYPED_KEYS.gpu.memory, text().memory(), text().gpu_memory_hint()),
+    };
+    let input = TypedSpecs::state().map(|specs| field(specs, key, label, Unset::Hint(String::new().into())));
+    group("", [input.into_any(), remark("hint", move || hint.clone())])
+}
+
+/// What stands in for a scene that needs something of the device that `key` names.
+pub fn ask(state: State, (key, side, need): (KeyName, Side, Need)) -> Parts {
+    let question = Signal::derive(move || match (need, device(side).noun()) {
+        (Need::Roof, noun) => text().ask_roof(noun),
+        (Need::Memory, noun) => text().ask_memory(noun),
+        (Need::Power, noun) => text().ask_power(noun),
+    });
+    let (way, why) = match need {
+        Need::Roof => (
+            running::button(state, Callback::new(|()| runs::start(Request::Roofline { with_operations: false }))),
+            text().why_measure(),
+        ),
+        _ => (spec_field(side, need), text().why_ask()),
+    };
+    let typed = RwSignal::new(false);
+    Parts {
+        answer: question,
+        drawing: view! { <div class="stage asked" class:typed=typed on:input=move |_| typed.set(true)>{remark("", move || why.clone())} {way}</div> }.into_any(),
+        alternative: Signal::derive(move || question.get().to_string()),
+        caption: vec![running::progress(), running::messages(Run::Roofline.into(), None.into())].into_any(),
+        controls: menu(state, key, ui().device(), &[]),
+        notes: ().into_any(),
+        explain: Callback::new(drop),
+    }
+}
+
+fn provenance(side: Side) -> Option<Rich> {
+    let (device, measured) = (device(side), |words: String| Value::marked(words, Mark::Measured));
+    let rate = measured(human::rate(1e12 * device.fp32_tflops.known()?));
+    let main = match device.bandwidth_gb_s.known().zip(device.own.as_ref()) {
+        Some((gb_s, own)) => {
+            let [bandwidth, delay] =
+                [format!("{}/s", human::bytes(1e9 * gb_s)), human::duration(own.delay_us.value / 1e6)].map(measured);
+            let best = results().best_rates.read()[side].map(|best| text().best_kernel(measured(human::rate(best))));
+            best.into_iter().fold(text().measured(&*device.name, rate, bandwidth, delay), Rich::then)
+        }
+        None => text().measured_rate(&*device.name, rate),
+    };
+    Some(if side == Side::Gpu && results().has_software_gpu() { main.then(text().is_software()) } else { main })
+}
+
+/// For each of the reader's devices in a scene, a line that says that it was measured in a browser.
+pub fn footnote(state: State) -> AnyView {
+    let line = move |(key, side): (KeyName, Side)| {
+        let note = move || Note {
+            title: Value::from(&*device(side).name).into(),
+            body: (move || {
+                let fields = group("fields", [spec_field(side, Need::Memory), spec_field(side, Need::Power)]);
+                vec![remark("", || text().about()), fields]
+            })
+            .into(),
+        };
+        let unchecked =
+            move || (key == key::DEVICE && fact(side, Need::Memory).known().is_none()).then(|| text().memory_unknown());
+        let words = move || rich(provenance(side).into_iter().chain(unchecked()).collect());
+        let button = (key == key::DEVICE).then(|| note_button(text().tell(), "tell", note));
+        view! { <p class="yours">{words} " " {button}</p> }
+    };
+    let all = Memo::new(move |_| chosen(state).collect::<Vec<_>>());
+    live(move || all.get().into_iter().map(line).collect_view().into_any())
+}

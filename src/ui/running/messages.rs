@@ -1,0 +1,89 @@
+//! Whatever went wrong in a run, in words.
+
+use content::Rich;
+use formats::human;
+use kernels::Fault;
+use kernels::measure::sweep::LONGEST_RUN_SECONDS;
+use lab::{Machine, NoGpu, Notice, Run};
+use leptos::prelude::*;
+
+use super::{device, size, text};
+use crate::scene::content::{content, ui};
+use crate::scene::results::results;
+use crate::ui::rich;
+
+/// What this browser lacks, what was `typed` wrongly, and the notices of `run`.
+pub fn messages(run: Signal<Run>, typed: Signal<Option<Rich>>) -> AnyView {
+    let all = move || {
+        let (results, run) = (results(), run.get());
+        let not_loaded =
+            results.not_loaded.get().filter(|(of, _)| *of == run).map(|(_, cause)| ui().run_not_loaded(cause));
+        let standing = limitations(&results.machine.read())
+            .into_iter()
+            .chain(typed.get())
+            .chain(not_loaded)
+            .map(|words| (words, true));
+        let notices = results.notices.read();
+        let all = standing.chain(notices.iter().filter(|(of, _)| *of == run).map(|(_, notice)| message(notice)));
+        all.map(|(words, serious)| view! { <p class:notice=serious>{rich(words)}</p> }).collect_view()
+    };
+    view! { <div role="status">{all}</div> }.into_any()
+}
+
+/// What this browser lacks. It holds for every run.
+fn limitations(machine: &Machine) -> Vec<Rich> {
+    let no_gpu = machine.adapter.as_ref().and_then(|adapter| adapter.as_ref().err()).map(|why| match why {
+        NoGpu::InsecurePage => text().insecure_page(),
+        NoGpu::NoWebGpu => text().no_webgpu(),
+        NoGpu::NoAdapter => text().no_adapter(),
+        NoGpu::Refused(cause) => text().no_device(cause.as_str()),
+    });
+    no_gpu.into_iter().chain(results().workers_blocked.get().then(|| text().workers_blocked())).collect()
+}
+
+/// A notice in words, and whether it reports something that went wrong.
+fn message(notice: &Notice) -> (Rich, bool) {
+    let words = match notice {
+        Notice::Stopped => return (text().stopped(), false),
+        &Notice::OutOfTime(last) => return (text().ended_early(size(last)), false),
+        &Notice::OutOfMemory(last) => return (text().ended_for_memory(size(last)), false),
+        &Notice::EndedShort(last) => return (ui().ended_short(size(last)), false),
+        &Notice::TrainingPaused(seconds) => return (content().train.rested(human::duration(seconds)), false),
+        Notice::TabWasHidden => text().tab_was_hidden(),
+        Notice::NoSimd => text().no_simd(),
+        Notice::Failed(_, _, Fault::Lost { .. }) => text().device_lost(),
+        Notice::Failed(side, at, fault @ Fault::Wrong { .. }) => {
+            text().failed_check(device(side), size(*at), fault.to_string())
+        }
+        Notice::Failed(side, at, fault) => {
+            text().device_failed(device(side), size(*at), first_line(&fault.to_string()))
+        }
+        Notice::RooflineFailed(side, fault) => content().roofline.no_roof(device(side), first_line(&fault.to_string())),
+        Notice::Diverged(side, step) => content().train.diverged(device(side), size(*step)),
+        &Notice::Disagreed(step, cpu) => content().train.disagreed(step.to_string(), human::significant(cpu, 3)),
+        Notice::TrainingFailed(_, Fault::Lost { .. }) => content().train.lost(),
+        Notice::TrainingFailed(side, fault) => content().train.failed(device(side), first_line(&fault.to_string())),
+        &Notice::LostBefore(at) => text().size_lost_device(size(at)),
+        &Notice::TooLarge { size: asked, largest, memory } => match memory {
+            Some(bytes) => text().too_much_memory(size(asked), human::bytes(bytes), size(largest)),
+            None => text().too_large(size(asked), size(largest)),
+        },
+        Notice::TooSlow { side, size: asked, seconds, largest } => {
+            let (time, limit) = (human::duration(*seconds), human::duration(LONGEST_RUN_SECONDS));
+            // Speeds vary from run to run, so the advice keeps clear of the limit.
+            text().too_slow(
+                device(side),
+                size(*asked),
+                time,
+                limit,
+                human::count(human::round(0.85 * *largest as f64, 2)),
+            )
+        }
+    };
+    (words, true)
+}
+
+/// Drivers explain at length, and the first line is the cause.
+pub fn first_line(message: &str) -> &str {
+    message.lines().next().unwrap_or_default().trim_end_matches('.')
+}
