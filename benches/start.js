@@ -1,7 +1,8 @@
-// What a reader downloads for the whole article, and how soon they see its title and its first figure.
+// What a reader downloads before Run, for the first screen and for each embed, and how soon they see its title and its first figure.
 
 import { cpSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
+import { scenes } from "../tests/support/scenes.js";
 import { root, serve } from "../tests/support/site.js";
 import { DESKTOP, median } from "./site.js";
 
@@ -26,26 +27,28 @@ function zippedCopy() {
   return folder;
 }
 
-async function download(page, address) {
+/** The gzipped KB of everything that `link` downloads before Run, by kind of file. */
+async function download(page, address, link) {
   const bodies = new Map();
   page.on("response", (response) => response.status() === 200 && bodies.set(response.url(), response.body()));
-  await page.goto(address);
+  await page.goto(address + link, { waitUntil: "networkidle" });
   await page.waitForSelector(".scene");
-  for (const card of await page.locator(".card").all()) await card.scrollIntoViewIfNeeded();
   const kinds = {};
   for (const [url, body] of bodies) {
-    const kind = /\.(\w+)$/.exec(url)?.[1] ?? "html";
+    const kind = url.includes("/chunks/") ? "chunks" : (/\.(\w+)$/.exec(url)?.[1] ?? "html");
     kinds[kind] = (kinds[kind] ?? 0) + gzipSync(await body, { level: 9 }).length / 1e3;
   }
-  console.log(`  KB gzipped: ${Object.entries(kinds).map(([kind, size]) => `${kind} ${size.toFixed(0)}`).join(", ")}`);
-  return Object.values(kinds).reduce((a, b) => a + b);
+  const total = Object.values(kinds).reduce((a, b) => a + b);
+  const parts = Object.entries(kinds).map(([kind, size]) => `${kind} ${size.toFixed(0)}`);
+  console.log(`  ${link || "The first screen"}: ${total.toFixed(0)} KB gzipped in ${bodies.size} files (${parts.join(", ")})`);
+  return total;
 }
 
 async function arrivals(page, address, [downloadThroughput, latency]) {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Network.enable");
   await devtools.send("Network.emulateNetworkConditions", { offline: false, downloadThroughput, uploadThroughput: -1, latency });
-  await page.addInitScript(noteArrivals, ["h1:not(#boot-failure *)", ".scene"]);
+  await page.addInitScript(noteArrivals, ["h1", ".scene"]);
   await page.goto(address);
   await page.waitForSelector(".scene");
   return page.evaluate(() => window.arrivals);
@@ -58,7 +61,8 @@ export async function start(browser) {
     return use(page, `${server.origin}/zipped/`, ...rest).finally(() => page.close());
   };
   console.log("\nStart-up");
-  const size = await fresh(download);
+  const sizes = [];
+  for (const link of ["", ...Object.keys(scenes).map((id) => `#embed/${id}`)]) sizes.push(await fresh(download, link));
   for (const [name, network] of Object.entries(NETWORKS)) {
     const visits = [];
     for (let visit = 0; visit < 5; visit++) visits.push(await fresh(arrivals, network));
@@ -66,5 +70,5 @@ export async function start(browser) {
     console.log(`  Over ${name}: the title after ${title} ms, and the race after ${figure} ms`);
   }
   server.close();
-  return [{ what: "the whole article, gzipped", value: size, unit: " KB", most: 700 }];
+  return [{ what: "the largest download before Run, gzipped", value: Math.max(...sizes), unit: " KB", most: 600 }];
 }

@@ -7,22 +7,31 @@ import { violations } from "./support/layout.js";
 async function readThrough() {
   for (let before = -1; scrollY > before; scrollBy(0, innerHeight / 2)) {
     before = scrollY;
-    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    // A reader is slower than the downloads of the figures ahead.
+    do await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+    while (document.querySelector("[aria-busy]"));
   }
 }
 
-/** Before the page: adds up its layout shifts, and counts the frames and timers that it asks for. */
+/** Before the page: adds up its layout shifts, and counts the frames and timers that it asks for and that are still due. */
 function watchWork() {
-  Object.assign(window, { shifted: 0, asked: 0 });
+  Object.assign(window, { shifted: 0, asked: 0, due: new Set(), unwatchedFrame: requestAnimationFrame.bind(window) });
   new PerformanceObserver((list) => list.getEntries().forEach(({ value }) => (window.shifted += value))).observe({ type: "layout-shift" });
   for (const name of ["requestAnimationFrame", "setTimeout", "setInterval"]) {
     const ask = window[name].bind(window);
-    window[name] = (...parts) => (window.asked++, ask(...parts));
+    window[name] = (callback, ...rest) => {
+      const id = ask((...parts) => (name === "setInterval" || window.due.delete(`${name} ${id}`), callback(...parts)), ...rest);
+      window.due.add(`${name} ${id}`);
+      window.asked++;
+      return id;
+    };
   }
+  const clear = clearTimeout.bind(window);
+  window.clearTimeout = (id) => (window.due.delete(`setTimeout ${id}`), clear(id));
 }
 
 for (const [width, height, colorScheme] of [[1440, 900, "light"], [360, 740, "dark"]]) {
-  test(`at ${width}, the edited opening shows before the wasm, nothing shifts, axe finds nothing, and the page then rests`, async ({ page, visit }) => {
+  test(`at ${width}, the opening shows before the wasm, an edit then takes its place, nothing shifts, axe finds nothing, and the page then rests`, async ({ page, visit }) => {
     await page.setViewportSize({ width, height });
     await page.emulateMedia({ colorScheme });
     await page.addInitScript(watchWork);
@@ -32,21 +41,25 @@ for (const [width, height, colorScheme] of [[1440, 900, "light"], [360, 740, "da
     await page.route("**/*.wasm", (route) => released.then(() => route.continue()));
     const loaded = visit();
     const places = () => Promise.all([page.locator(".summary"), page.getByText("Which wins?")].map((words) => words.boundingBox()));
-    await expect(page.locator(".summary")).toContainText("You <own> one");
+    await expect(page.locator(".summary")).toContainText("You own one");
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("Why GPUs?");
+    await settled(page);
     const early = await places();
     release();
     await loaded;
     await settled(page);
+    await expect(page.locator(".summary")).toContainText("You <own> one");
     expect(await places()).toEqual(early);
 
     expect(await page.locator(".scene").count()).toBeLessThan(3);
     await page.evaluate(readThrough);
     await expect(page.locator(".scene")).toHaveCount(await page.evaluate(() => whyGpus.figures.length));
     expect(await page.evaluate(() => window.shifted)).toBeLessThan(0.001);
-    await page.waitForTimeout(700);
+    await expect.poll(() => page.evaluate(() => [...window.due, ...document.getAnimations()])).toEqual([]);
     const asked = await page.evaluate(() => window.asked);
-    await page.waitForTimeout(700);
+    await page.evaluate(async () => {
+      for (let frame = 0; frame < 20; frame++) await new Promise(window.unwatchedFrame);
+    });
     expect(await page.evaluate(() => [window.asked, document.getAnimations().length, document.documentElement.scrollWidth])).toEqual([asked, 0, width]);
     for (const list of ["Glossary", "Sources"]) await page.locator("footer summary", { hasText: list }).click();
     expect(await violations(page)).toEqual([]);

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "./support/fixtures.js";
 import { layoutFaults } from "./support/layout.js";
+import { virtualClock } from "./support/mocks.js";
 import { root } from "./support/site.js";
 
 const json = (path) => JSON.parse(readFileSync(root + path, "utf8"));
@@ -52,6 +53,7 @@ test("work and scores grow with the square of the length, and fusing drops the s
 
 test("one button measures the reader's devices, up to the chosen length", async ({ page, open }) => {
   await page.setViewportSize({ width: 960, height: 540 });
+  await page.addInitScript(virtualClock);
   const figure = await open("#embed/attention?tab=length&tokens=300");
   await figure.run();
   await expect(figure.readout).toContainText("At 300 tokens");

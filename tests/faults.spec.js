@@ -132,7 +132,8 @@ test("a hidden tab pauses the race, which goes on when it is shown", async ({ pa
   await page.evaluate(() => window.setHidden(true));
   await expect(race.caption).toContainText("Paused while this tab is hidden");
   const paused = await race.table();
-  await page.waitForTimeout(1500);
+  const looks = await page.evaluate(() => window.looksWhileHidden);
+  await page.waitForFunction((looks) => window.looksWhileHidden > looks + 5, looks);
   expect(await race.table()).toEqual(paused);
   await page.evaluate(() => window.setHidden(false));
   await expect.poll(async () => (await race.table()).length).toBeGreaterThan(paused.length);

@@ -1,8 +1,9 @@
 // The main path in a second browser, with a second WebGPU. Playwright cannot drive an installed Firefox, so Puppeteer does.
 
 import puppeteer from "puppeteer-core";
-import { expect, test } from "./support/fixtures.js";
+import { expect, settled, test } from "./support/fixtures.js";
 import { layoutFaults } from "./support/layout.js";
+import { slowWaits } from "./support/mocks.js";
 import { SITE } from "./support/site.js";
 
 const extraPrefsFirefox = { "dom.webgpu.enabled": true, "gfx.webgpu.ignore-blocklist": true };
@@ -18,8 +19,9 @@ test("in Firefox every figure draws, and both devices race, train and answer a s
     const open = async (link) => {
       await page.evaluate((link) => (location.hash = link), link);
       await page.waitForFunction((link) => location.hash === `#${link}`, {}, link);
-      await page.evaluate(() => new Promise((laidOut) => requestAnimationFrame(() => setTimeout(laidOut, 100))));
-      return page.waitForSelector(`[data-figure=${link.split("?")[0]}]:has(.scene)`);
+      const card = await page.waitForSelector(`[data-figure=${link.split("?")[0]}]:has(.scene)`);
+      await settled(page);
+      return card;
     };
     const run = async (link) => {
       const card = await open(link);
@@ -31,6 +33,9 @@ test("in Firefox every figure draws, and both devices race, train and answer a s
 
     for (const id of await page.evaluate(() => [...whyGpus.figures])) expect.soft(await (await open(id)).evaluate(layoutFaults), id).toEqual([]);
 
+    // Left alone, Firefox ends a wait for the GPU on a 100 ms timer, which would be most of a small size's time. With that
+    // timer taken away, the race finishes only if the page ends every wait itself, by submitting.
+    await page.evaluate(slowWaits);
     const raced = await run("race?size=64");
     expect(Math.min(raced["cpu-gflops"], raced["gpu-gflops"])).toBeGreaterThan(0);
     const trained = await run("train?size=tiny&batch=128&steps=5");

@@ -1,6 +1,6 @@
 // Links, embeds and the scene contract.
 
-import { expect, test } from "./support/fixtures.js";
+import { expect, settled, test } from "./support/fixtures.js";
 import { SITE } from "./support/site.js";
 
 test("every control writes its key, and a reload under a sub-path restores them", async ({ page, visit, race }) => {
@@ -103,7 +103,7 @@ for (const link of ["#embed/race", "#race"]) {
     await visit();
     await page.setContent(`<div style="height: 4000px"></div><iframe width="960" height="540" src="${origin}${SITE}index.html${link}"></iframe>`);
     await expect(page.frameLocator("iframe").locator(".answer").first()).toContainText("H100");
-    await page.waitForTimeout(500);
+    await settled(page);
     expect(await page.evaluate(() => [scrollY, document.activeElement.tagName])).toEqual([0, "BODY"]);
   });
 }

@@ -29,11 +29,15 @@ test("the estimate shows its formula, sources and range, and takes other chips",
 });
 
 for (const op of ["matmul", "attention"]) {
-  test(`the ${op} sweep measures both devices, point by point`, async ({ visit, race }) => {
+  test(`the ${op} sweep measures both devices, point by point`, async ({ page, visit, race }) => {
+    // The sweep pauses at its fourth size, and its time then runs out. The lab's own tests cover how it plans its time.
+    await page.addInitScript(mocks.virtualClock, op === "matmul" ? 96 : 16);
     await visit(`#race?op=${op}`);
     await race.start();
+    await page.waitForFunction(() => window.resume);
     await race.firstPoints();
     await expect(race.card.getByRole("progressbar")).toBeVisible();
+    await page.evaluate(() => window.resume(60));
     await race.finished();
 
     const [cpu, gpu, speedup] = await Promise.all(["cpu-gflops", "gpu-gflops", "speedup"].map((name) => race.value(name)));
@@ -42,7 +46,7 @@ for (const op of ["matmul", "attention"]) {
     await expect(race.card.locator(".estimated")).toHaveCount(0);
 
     const rows = (await race.table()).filter((row) => row[2]);
-    expect(rows.slice(0, 3).map(([size]) => size)).toEqual(op === "matmul" ? ["16", "32", "64"] : ["2", "4", "8"]);
+    expect(rows.map(([size]) => size)).toEqual(op === "matmul" ? ["16", "32", "64"] : ["2", "4", "8"]);
     for (const cell of rows.flatMap((row) => row.slice(1))) {
       const [median, quickest, slowest] = secondsIn(cell);
       expect(quickest).toBeLessThanOrEqual(median);

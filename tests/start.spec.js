@@ -1,53 +1,27 @@
-// Edited content, broken content, and a page that cannot start.
+// A page that cannot start, and the article as plain HTML.
 
-import { existsSync, readFileSync } from "node:fs";
-import { expect, test } from "./support/fixtures.js";
-import { root } from "./support/site.js";
+import { readFileSync } from "node:fs";
+import { expect, settled, test } from "./support/fixtures.js";
+import { violations } from "./support/layout.js";
+import { openings } from "./support/scenes.js";
+import { SITE, root } from "./support/site.js";
 
 test.use({ expectedErrors: /Failed to load resource|unreachable|instantiateStreaming/ });
 
-function edit(page, file, change) {
-  return page.route(`**/content/${file}`, async (route) => route.fulfill({ body: change(await (await route.fetch()).text()) }));
-}
-
-test("a teacher's edits to the built site show, with every number that follows from them", async ({ page, visit, race }) => {
-  await edit(page, "hardware.json", (text) => `\ufeff${text.replace("66.9", "133.8").replace("31250", "19999").replaceAll("\n", "\r\n")}`);
-  await edit(page, "article.json", (text) => text.replace("Reading the race", "Das <b>Rennen</b> lesen"));
-  await visit();
-  await expect(race.answer).toContainText("52× faster");
-  await expect(page.getByText("On big matrices, the GPU runs at")).toContainText(/133.8\sTFLOP\/s.*52×/);
-  await expect(page.getByRole("heading", { name: "Das <b>Rennen</b> lesen" })).toBeVisible();
-  await page.getByRole("button", { name: "Estimated at f32 peak" }).click();
-  await expect(page.getByRole("dialog")).toContainText("$19,999");
-});
-
-test("a broken content file is named, with the place and the cause", async ({ page, visit }) => {
-  await edit(page, "hardware.json", (text) => text.replace("2.56", '"fast"'));
-  await visit();
-  await expect(page.getByRole("alert")).toContainText(
-    /content\/hardware.json, at devices\[0\].fp32_tflops.value \(line 8, column \d+\): invalid type: string "fast"/,
-  );
-});
-
 const failures = [
-  ["a missing content file", "**/ui.json", (route) => route.fulfill({ status: 404 }), /could not be loaded.*content\/ui.json: the server answered 404/s],
+  ["a content file that is missing from both folders", "**/ui.json", (route) => route.fulfill({ status: 404 }), /could not be loaded.*content\/ui.json/s],
   ["wasm that does not arrive", "**/*.wasm", (route) => route.abort(), /could not be loaded/],
   ["a web page in place of the wasm", "**/*.wasm", (route) => route.fulfill({ contentType: "text/html", body: "<p>Sign in" }), /could not be loaded/],
-  ["glue that does not arrive", "**/why-gpus.js", (route) => route.abort(), /could not be loaded/],
+  ["glue that does not arrive", "**/why-gpus-*.js", (route) => route.abort(), /could not be loaded/],
 ];
 for (const [name, pattern, answer, message] of failures) {
-  test(`${name} shows a message`, async ({ page, visit }) => {
+  test(`${name} shows a message, above the article's words`, async ({ page, visit }) => {
     await page.route(pattern, answer);
     await visit();
     await expect(page.getByRole("alert")).toHaveText(message, { useInnerText: true });
+    await expect(page.getByText("Which wins?")).toBeVisible();
   });
 }
-
-test("a browser with no WebAssembly is told so", async ({ page, visit }) => {
-  await page.addInitScript(() => delete window.WebAssembly);
-  await visit();
-  await expect(page.getByRole("alert")).toHaveText(/too old to run it/, { useInnerText: true });
-});
 
 test("a panic shows a message", async ({ page, visit, race }) => {
   // wgpu unwraps this call.
@@ -61,31 +35,63 @@ test("a panic shows a message", async ({ page, visit, race }) => {
   await expect(page.getByRole("alert")).toHaveText(/It hit a bug.*no buffers today/s, { useInnerText: true });
 });
 
-test("a content folder that was edited for the first release still opens, and gains the new figures", async ({ page, visit, open }) => {
-  await page.route("**/content/*.json", (route) => {
-    const file = `${root}tests/fixtures/content-version-1/${route.request().url().split("/").pop()}`;
-    if (!existsSync(file)) return route.fulfill({ status: 404 });
-    return route.fulfill({ body: readFileSync(file, "utf8").replace("Reading the race", "Our race").replace("66.9", "133.8") });
-  });
+/** The words of each block of the article that is not a figure. */
+const prose = (page) => page.locator(".article > :is(p, h2, aside, details, .listings)").allTextContents();
+
+test("with JavaScript off, the whole prose shows, with its numbers and a text for each figure", async ({ page, visit, browser, origin }) => {
   await visit();
-  await expect(page.getByRole("heading", { name: "Our race" })).toBeVisible();
-  await expect(page.locator(".answer")).toHaveText([/52× faster/]);
-  const peak = await open("#embed/architecture?tab=peak&step=lanes");
-  await peak.expectValues({ "gpu-lead": 133.8 / 2.56 });
+  const still = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
+  await still.goto(origin + SITE);
+  const squeezed = (texts) => texts.map((text) => text.replace(/\s/g, ""));
+  expect(squeezed(await prose(still))).toEqual(squeezed(await prose(page)));
+  await expect(still.getByText("On big matrices, the GPU runs at")).toContainText("26×");
+  const figures = new Set(openings.map((link) => link.split("?")[0])).size;
+  await expect(still.locator(".card:visible")).toHaveText(Array(figures).fill(/\?This figure .{60}/));
+  await expect(still.locator("meta[name=description]")).toHaveAttribute("content", /^AI runs on chips/);
+  const preview = await still.locator("meta[property='og:image']").getAttribute("content");
+  expect((await still.request.get(origin + SITE + preview)).headers()["content-type"]).toBe("image/jpeg");
+  await still.context().close();
 });
 
-test("a GPU and a milestone are added by editing JSON alone", async ({ page, open }) => {
-  const add = (file, list, copied, changes) =>
-    edit(page, file, (text) => {
-      const json = JSON.parse(text);
-      json[list].push({ ...json[list].find(({ id }) => id === copied), ...changes });
-      return JSON.stringify(json);
-    });
-  await add("hardware.json", "devices", "rtx-4090", { id: "lab", name: "Lab GPU", bandwidth_gb_s: { value: 500 } });
-  await add("milestones.json", "milestones", "alexnet", { id: "ours", name: "Our run", year: 2019, why: "We trained it." });
-  await expect((await open("#embed/architecture?gpu=lab")).drawing).toContainText(/GPU · Lab GPU.*500\sGB\/s/);
-  await expect((await open("#embed/race?gpu=lab")).answer).toContainText("Lab GPU");
-  const loading = await open("#embed/loading?device=lab");
-  await loading.expectValues({ "pass-seconds": (await loading.value("weight-bytes")) / 500e9 }, 0.03);
-  await expect((await open("#embed/timeline?milestone=ours")).card).toContainText(/Our run, 2019. We trained it/);
+test("a browser with no WebAssembly is told so, and gets the article", async ({ page, visit }) => {
+  await page.addInitScript(() => delete window.WebAssembly);
+  await visit("#flops");
+  await expect(page.getByRole("alert")).toHaveText(/too old to run it/, { useInnerText: true });
+  await expect(page.getByText("This figure splits the arithmetic")).toBeVisible();
+  expect(await violations(page)).toEqual([]);
+});
+
+for (const [width, height] of [[1440, 900], [360, 740]]) {
+  test(`at ${width}, the running page takes over from the static article with no line moved, wherever the reader is`, async ({ page, visit }) => {
+    await page.setViewportSize({ width, height });
+    const { promise: released, resolve: release } = withResolvers();
+    await page.route("**/why-gpus-*.wasm", (route) => released.then(() => route.continue()));
+    const loaded = visit();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Why GPUs?");
+    await settled(page);
+    const heights = () => page.$$eval(".article > :is(header, p, h2, aside, details)", (all) => all.map((block) => block.offsetHeight));
+    const reading = page.getByRole("heading", { name: "Memory is the hidden limit" });
+    await reading.evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 100));
+    const before = [await heights(), Math.round((await reading.boundingBox()).y)];
+    release();
+    await loaded;
+    await expect(page.locator("[data-figure=loading] .scene")).toBeAttached();
+    await settled(page);
+    expect([await heights(), Math.round((await reading.boundingBox()).y)]).toEqual(before);
+  });
+}
+
+function withResolvers() {
+  let resolve;
+  return { promise: new Promise((done) => (resolve = done)), resolve };
+}
+
+test("every script and wasm file has a hash in its name", async ({ page, visit, race }) => {
+  const names = [];
+  page.on("request", (request) => /\.(js|wasm)$/.test(request.url()) && names.push(request.url().split("/").pop()));
+  await visit("#embed/race?size=16");
+  await race.run();
+  expect(names.length).toBeGreaterThan(3);
+  expect(names.filter((name) => !/-[0-9a-f]{16}\./.test(name))).toEqual([]);
+  expect(readFileSync(`${root}target/site/index.html`, "utf8")).not.toContain("data-trunk");
 });

@@ -119,12 +119,19 @@ export function secondsIn(text) {
   return [...text.matchAll(/([\d.]+)\s(ns|µs|ms|s)\b/g)].map(([, number, unit]) => number * units[unit]);
 }
 
-/** Waits until the page has laid itself out, which takes a few frames. */
+/** Waits until nothing on the page is loading, and the page has then laid itself out, which takes a few frames. */
 export function settled(page) {
   return page.evaluate(async () => {
     await document.fonts.ready;
-    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+    for (let quiet = 0; quiet < 4; quiet = document.querySelector("[aria-busy]") ? 0 : quiet + 1) await new Promise(requestAnimationFrame);
   });
+}
+
+/** In the page: whether it has failed, or shows what its link asks for. */
+function hasArrived() {
+  const id = /^#\/?(?:embed\/)?(\w+)/.exec(location.hash)?.[1];
+  const isWaiting = document.querySelector(`[aria-busy], main [data-figure="${id}"]:not(:has(.scene, [role=alert]))`);
+  return (document.querySelector("main") && !isWaiting) || document.querySelector("#boot-failure")?.checkVisibility();
 }
 
 export const test = base.extend({
@@ -149,7 +156,7 @@ export const test = base.extend({
     page.on("request", (request) => request.url().includes(origin) || request.url().startsWith("data:") || problems.push(`request to ${request.url()}`));
     await use(async (link = "") => {
       await page.goto(origin + SITE + link);
-      await page.waitForFunction(() => document.querySelector("main") || document.querySelector("#boot-failure")?.checkVisibility());
+      await page.waitForFunction(hasArrived);
     });
     expect(problems.filter((problem) => !expectedErrors?.test(problem))).toEqual([]);
   },

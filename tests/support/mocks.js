@@ -98,14 +98,38 @@ export function refuseWorkerBuilds(count) {
   WebAssembly.validate = (bytes) => asked++ % 2 >= count && validate(bytes);
 }
 
-/** `window.setHidden(true)` hides the tab. */
+/** `window.setHidden(true)` hides the tab. `window.looksWhileHidden` counts how often the page has then asked about it. */
 export function hideableTab() {
   let hidden = false;
-  Object.defineProperty(document, "hidden", { get: () => hidden });
+  window.looksWhileHidden = 0;
+  Object.defineProperty(document, "hidden", { get: () => ((window.looksWhileHidden += hidden), hidden) });
   Object.defineProperty(document, "visibilityState", { get: () => (hidden ? "hidden" : "visible") });
   window.setHidden = (value) => {
     hidden = value;
     document.dispatchEvent(new Event("visibilitychange"));
+  };
+}
+
+/**
+ * A clock on which each wait for a device takes 30 ms and all else takes almost no time. How far a run gets within its
+ * time limit then does not depend on the machine. At `pauseAtSize`, the workers get no work until `window.resume(seconds)`,
+ * which also moves the clock on.
+ */
+export function virtualClock(pauseAtSize) {
+  let now = 0;
+  performance.now = () => (now += 1e-4);
+  const { mapAsync } = GPUBuffer.prototype;
+  GPUBuffer.prototype.mapAsync = function (...range) {
+    return mapAsync.apply(this, range).finally(() => (now += 30));
+  };
+  let resumed;
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = async function (message, transfer) {
+    if (pauseAtSize && message[0]?.[2] === pauseAtSize) {
+      await (resumed ??= new Promise((resolve) => (window.resume = (seconds) => resolve((now += 1e3 * seconds)))));
+    }
+    if (message[1] === "run") now += 30;
+    postMessage.call(this, message, transfer);
   };
 }
 
