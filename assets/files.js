@@ -10,7 +10,7 @@
  * @property {string} wasm The main module.
  * @property {string[]} content The content files that the page needs before it starts.
  * @property {string} opening The chunk of the article's first figure.
- * @property {{ path: string, modules: [id: number, length: number][] }[]} packs Files that each hold several wasm modules, end to end.
+ * @property {string[]} packs Files that each hold several wasm modules. Each module follows its id and its length, as little-endian u32s.
  * @property {Record<string, number[]>} chunks The packs that each chunk needs.
  * @property {[path: string, length: number][]} [archive] In the one file, what its compressed archive holds.
  */
@@ -87,14 +87,15 @@ var whyGpusFiles = (() => {
 
   /** @param {number} index */
   async function instantiatePack(index) {
-    const { path, modules } = manifest.packs[index];
+    const path = manifest.packs[index];
     const [bytes, exports] = await Promise.all([read(path), started]);
     if (!bytes) throw new Error(`${path} is missing. If the site has been updated, reload the page`);
-    let at = 0;
-    for (const [id, length] of modules) {
-      if (!instantiated.has(id)) new WebAssembly.Instance(new WebAssembly.Module(bytes.subarray(at, at + length)), { __wasm_split: exports });
+    const numbers = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    for (let at = 0; at < bytes.length; ) {
+      const [id, end] = [numbers.getUint32(at, true), at + 8 + numbers.getUint32(at + 4, true)];
+      if (!instantiated.has(id)) new WebAssembly.Instance(new WebAssembly.Module(bytes.subarray(at + 8, end)), { __wasm_split: exports });
       instantiated.add(id);
-      at += length;
+      at = end;
     }
   }
 
@@ -140,7 +141,7 @@ var whyGpusFiles = (() => {
    */
   function prefetch(link) {
     const id = /^#\/?(?:embed\/)?(\w*)/.exec(link.toLowerCase())?.[1] || manifest.opening;
-    const paths = Object.hasOwn(manifest.chunks, id) ? manifest.chunks[id].map((index) => manifest.packs[index].path) : [];
+    const paths = Object.hasOwn(manifest.chunks, id) ? manifest.chunks[id].map((index) => manifest.packs[index]) : [];
     for (const path of [...manifest.content, ...paths]) {
       const pending = download(path);
       // Whoever reads the file hears of a failure.

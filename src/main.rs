@@ -24,7 +24,7 @@ extern "C" {
     fn ready();
 }
 
-/// The names that the content may refer to. They are needed for as long as the page lives.
+/// The names that the content may refer to.  This is called a few times at most, so the lists are leaked.
 fn vocabulary() -> Vocabulary<'static> {
     let scenes: Vec<&str> = figures::scene_names().into_iter().map(|name| &*name.leak()).collect();
     Vocabulary {
@@ -39,7 +39,7 @@ fn main() {
     std::panic::set_hook(Box::new(|panic| fail("panic", &panic.to_string())));
     lab::browser::script::install(&figures::ids(), scene::runs::compute);
     wasm_bindgen_futures::spawn_local(async {
-        match scene::content::load(vocabulary()).await {
+        match scene::content::load(vocabulary).await {
             Ok(()) => {
                 page::load_first_screen().await;
                 ready();

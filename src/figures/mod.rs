@@ -16,7 +16,7 @@ macro_rules! registry {
             static FIGURE: LazyFigure = LazyFigure {
                 outline: Figure { scenes: &SCENES, ..$module::FIGURE },
                 code: Lazy::new(|| {
-                    Box::pin(LazyFigure::fetch(CONTENT_FILES, from_chunk!($module: &'static Figure = &$module::FIGURE)))
+                    LazyFigure::fetch(CONTENT_FILES, Box::pin(from_chunk!($module: &'static Figure = &$module::FIGURE)))
                 }),
             };
             &FIGURE

@@ -17,7 +17,7 @@ mod share;
 mod theme;
 
 use content::{Block, TeachingText};
-use futures::future::{join, join_all, select};
+use futures::future::select;
 use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 
@@ -64,7 +64,13 @@ pub async fn load_first_screen() {
     let link = Route::opening_link();
     let page = find_page(&link.id);
     let figure = figures::find(&link.id).or_else(|| article_figures().next().filter(|_| page.is_none() && !link.embed));
-    let loaded = join(join_all(page.map(Lazy::load)), join_all(figure.map(|figure| figure.code.load())));
+    let loaded = async {
+        match (page, figure) {
+            (Some(page), _) => _ = page.load().await,
+            (_, Some(figure)) => _ = figure.code.load().await,
+            _ => {}
+        }
+    };
     select(Box::pin(loaded), TimeoutFuture::new(FIRST_SCREEN_MILLISECONDS)).await;
 }
 

@@ -1,6 +1,7 @@
 //! What the reader looks things up in: the glossary, the kinds of number, and the sources.
 
 use content::{Rich, Source, Term};
+use js_sys::{Array, JsString, Object};
 use leptos::prelude::*;
 
 use crate::scene::content::{content, ui};
@@ -14,9 +15,10 @@ pub fn meanings() -> AnyView {
     content().glossary.terms.iter().map(meaning).collect_view().into_any()
 }
 
-/// Views in the order of their names.
+/// Sorts views by name, in the alphabetical order of the reader's language.
 fn by_name(mut all: Vec<(&str, AnyView)>) -> Vec<AnyView> {
-    all.sort_unstable_by_key(|(name, _)| name.to_lowercase());
+    let (locales, options) = (Array::new(), Object::new());
+    all.sort_unstable_by(|(a, _), (b, _)| JsString::from(*a).locale_compare(b, &locales, &options).cmp(&0));
     all.into_iter().map(|(_, view)| view).collect()
 }
 

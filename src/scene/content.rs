@@ -12,7 +12,20 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::wasm_bindgen;
 use wasm_bindgen_futures::JsFuture;
 
-static CONTENT: OnceLock<(Content, Vocabulary)> = OnceLock::new();
+use super::lazy::lazy;
+
+static CONTENT: OnceLock<(Content, GetVocabulary)> = OnceLock::new();
+
+/// Gives the names that edited content may refer to.
+type GetVocabulary = fn() -> Vocabulary<'static>;
+
+/// The code that merges and checks edited content. A site with no edits never downloads it.
+struct EditReader {
+    open: fn(&[ContentFile], &Vocabulary) -> Result<(Content, Problems), ContentError>,
+    open_deferred: fn(&Content, ContentFile, &Vocabulary) -> Result<Problems, ContentError>,
+}
+
+lazy!(static EDIT_READER: &'static EditReader = &EditReader { open: Content::open, open_deferred: Content::open_deferred }, in edits);
 
 thread_local! {
     static PROBLEMS: ArcRwSignal<Problems> = ArcRwSignal::default();
@@ -47,7 +60,7 @@ pub enum Failure {
 /// All prose, labels and data. No view is built before [`load`] has succeeded.
 pub fn content() -> &'static Content {
     #[cfg(test)]
-    CONTENT.get_or_init(|| (Content::load(content::SHIPPED, &crate::vocabulary()).unwrap(), crate::vocabulary()));
+    CONTENT.get_or_init(|| (Content::load(content::SHIPPED, &crate::vocabulary()).unwrap(), crate::vocabulary));
     &CONTENT.get().expect("the content is loaded before any view is built").0
 }
 
@@ -62,11 +75,15 @@ pub fn problems() -> Problems {
 }
 
 /// Fetches and opens every content file but the deferred ones.
-pub async fn load(vocabulary: Vocabulary<'static>) -> Result<(), Failure> {
+pub async fn load(vocabulary: GetVocabulary) -> Result<(), Failure> {
     let fetched = join_all(FILES.into_iter().filter(|name| !DEFERRED.contains(name)).map(Fetched::new)).await;
     let fetched: Vec<Fetched> = fetched.into_iter().collect::<Result<_, _>>().map_err(Failure::Fetch)?;
     let files: Vec<ContentFile> = fetched.iter().map(Fetched::file).collect();
-    let (content, mut problems) = Content::open(&files, &vocabulary).map_err(Failure::Content)?;
+    let opened = match fetched.iter().all(Fetched::is_as_shipped) {
+        true => Content::open_unedited(&files).map(|content| (content, Problems::default())),
+        false => (EDIT_READER.load().await.map_err(Failure::Fetch)?.open)(&files, &vocabulary()),
+    };
+    let (content, mut problems) = opened.map_err(Failure::Content)?;
     problems.errors.extend(fetched.into_iter().filter_map(|file| file.failure));
     PROBLEMS.with(|all| all.set(problems));
     _ = CONTENT.set((content, vocabulary));
@@ -82,9 +99,13 @@ pub async fn load_deferred(name: &'static str) -> Result<(), String> {
     if let Some(failure) = fetched.failure {
         return Err(failure.to_string());
     }
+    let edit_reader = if fetched.is_as_shipped() { None } else { Some(EDIT_READER.load().await?) };
     if OPENED.with_borrow_mut(|opened| opened.insert(name)) {
         let (content, vocabulary) = CONTENT.get().expect("no figure is loaded before the content");
-        let found = content.open_deferred(fetched.file(), vocabulary);
+        let found = match edit_reader {
+            Some(reader) => (reader.open_deferred)(content, fetched.file(), &vocabulary()),
+            None => content.open_deferred_unedited(fetched.file()).map(|()| Problems::default()),
+        };
         let found = found.unwrap_or_else(|error| Problems { errors: vec![error], warnings: Vec::new() });
         PROBLEMS.with(|all| {
             let mut all = all.write();
@@ -119,6 +140,10 @@ impl Fetched {
         let shipped = shipped.map_err(|cause| format!("content/{name}, shipped/{name}: {cause}"))?;
         let failure = cause.map(|cause| ContentError { file: name, place: "its download".into(), cause });
         Ok(Self { name, shipped, edited, failure })
+    }
+
+    fn is_as_shipped(&self) -> bool {
+        self.edited.is_none() && is_shipped(self.name, &self.shipped)
     }
 
     fn file(&self) -> ContentFile<'_> {

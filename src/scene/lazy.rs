@@ -9,6 +9,9 @@ use futures::future::LocalBoxFuture;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
+/// A download that gives a `T`, or the reason why it failed.
+pub type Download<T> = LocalBoxFuture<'static, Result<T, String>>;
+
 /// How far a [`Lazy`] value has come.
 #[derive(Clone, Debug, Default)]
 pub enum Status<T> {
@@ -22,12 +25,12 @@ pub enum Status<T> {
 
 /// A value, such as a function pointer, whose code may still have to be downloaded.
 pub struct Lazy<T: 'static> {
-    fetch: fn() -> LocalBoxFuture<'static, Result<T, String>>,
+    fetch: fn() -> Download<T>,
     status: OnceLock<ArcRwSignal<Status<T>>>,
 }
 
 impl<T: Copy + Send + Sync> Lazy<T> {
-    pub const fn new(fetch: fn() -> LocalBoxFuture<'static, Result<T, String>>) -> Self {
+    pub const fn new(fetch: fn() -> Download<T>) -> Self {
         Self { fetch, status: OnceLock::new() }
     }
 

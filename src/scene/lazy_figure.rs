@@ -3,10 +3,10 @@
 use std::ops::Deref;
 
 use content::{ContentError, DEFERRED};
-use futures::future::{try_join, try_join_all};
+use futures::future::try_join;
 
 use super::content::{load_deferred, problems};
-use super::lazy::Lazy;
+use super::lazy::{Download, Lazy};
 use super::{Figure, Scene};
 
 /// A registered figure. It dereferences to its outline.
@@ -41,12 +41,14 @@ impl LazyFigure {
     }
 
     /// Awaits the figure's `code` and, beside it, those of its content files that are not fetched at start-up.
-    pub async fn fetch(
-        content_files: &'static [&'static str],
-        code: impl Future<Output = Result<&'static Figure, String>>,
-    ) -> Result<&'static Figure, String> {
-        let deferred = content_files.iter().filter(|file| DEFERRED.contains(file)).map(|file| load_deferred(file));
-        Ok(try_join(code, try_join_all(deferred)).await?.0)
+    pub fn fetch(content_files: &'static [&'static str], code: Download<&'static Figure>) -> Download<&'static Figure> {
+        let files = async move {
+            for file in content_files.iter().filter(|file| DEFERRED.contains(file)) {
+                load_deferred(file).await?;
+            }
+            Ok(())
+        };
+        Box::pin(async { Ok(try_join(code, files).await?.0) })
     }
 
     /// Whether the figure cannot be shown without the content file `name`.

@@ -47,9 +47,23 @@ pub fn cargo(arguments: &[&str]) -> Result<PathBuf> {
 
 /// Runs wasm-bindgen on `wasm`.
 pub fn bind(wasm: Vec<u8>) -> Result<Program> {
-    let mut output =
-        Bindgen::new().input_bytes("why-gpus", wasm).web(true)?.omit_default_module_path(true).generate_output()?;
-    Ok(Program { script: output.js().into(), wasm: output.wasm_mut().emit_wasm(), ..Program::default() })
+    let mut bindgen = Bindgen::new();
+    // The linker's exports include the function table, which every chunk imports.
+    bindgen.input_bytes("why-gpus", wasm).web(true)?.omit_default_module_path(true).keep_lld_exports(true);
+    let mut output = bindgen.generate_output()?;
+    let mut script = output.js().to_owned();
+    // The name of each import ends in a hash, which does not compress. A number does as well, in the wasm and the glue.
+    for (number, import) in output.wasm_mut().imports.iter_mut().enumerate() {
+        let definition = format!("\n{}: ", import.name);
+        if import.name.starts_with("__wbg_")
+            && script.matches(&import.name).count() == 1
+            && script.contains(&definition)
+        {
+            import.name = format!("_{number}");
+            script = script.replace(&definition, &format!("\n{}: ", import.name));
+        }
+    }
+    Ok(Program { script, wasm: output.wasm_mut().emit_wasm(), ..Program::default() })
 }
 
 /// A build in one module that is quick to make again after an edit.

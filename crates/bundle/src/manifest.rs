@@ -19,18 +19,18 @@ pub struct Manifest {
     pub wasm: String,
     pub content: Vec<String>,
     pub opening: String,
-    pub packs: Vec<Pack>,
+    pub packs: Vec<String>,
     pub chunks: BTreeMap<String, Vec<usize>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub archive: Option<Vec<(String, usize)>>,
 }
 
-/// One file of wasm modules, end to end.
-#[derive(Debug, Deserialize, Serialize)]
-pub struct Pack {
-    pub path: String,
-    /// The id and the length of each module.
-    pub modules: Vec<(usize, usize)>,
+/// Joins modules into one file. Each follows its id and its length, which are little-endian `u32`s.
+fn pack_bytes(program: &Program, ids: &[usize]) -> Vec<u8> {
+    let number = |value: usize| (value as u32).to_le_bytes();
+    ids.iter()
+        .flat_map(|&id| [&number(id), &number(program.modules[id].len()), &program.modules[id][..]].concat())
+        .collect()
 }
 
 /// A file's name with the hash of its bytes, so that no cache can pair it with the files of another release.
@@ -53,13 +53,11 @@ pub fn lay_out(program: &Program) -> (Manifest, BTreeMap<String, Vec<u8>>) {
         (manifest.wasm.clone(), program.wasm.clone()),
     ]);
     let mut pack = |stem: &str, ids: &[usize]| {
-        let bytes: Vec<u8> = ids.iter().flat_map(|&id| &program.modules[id]).copied().collect();
+        let bytes = pack_bytes(program, ids);
         let path = hashed(&format!("chunks/{stem}"), "wasm", &bytes);
-        manifest.packs.iter().position(|pack| pack.path == path).unwrap_or_else(|| {
+        manifest.packs.iter().position(|pack| *pack == path).unwrap_or_else(|| {
             files.insert(path.clone(), bytes);
-            manifest
-                .packs
-                .push(Pack { path, modules: ids.iter().map(|&id| (id, program.modules[id].len())).collect() });
+            manifest.packs.push(path);
             manifest.packs.len() - 1
         })
     };
@@ -89,12 +87,13 @@ mod tests {
     #[test]
     fn a_large_shared_module_is_one_file_and_a_small_one_is_copied() {
         let (manifest, files) = lay_out(&program(0));
-        let modules = |chunk: &str| {
-            manifest.chunks[chunk].iter().map(|&pack| manifest.packs[pack].modules.clone()).collect::<Vec<_>>()
+        let packs = |chunk: &str| {
+            manifest.chunks[chunk].iter().map(|&pack| files[&manifest.packs[pack]].clone()).collect::<Vec<_>>()
         };
-        assert_eq!(modules("a"), [vec![(3, SMALLEST_SHARED_FILE)], vec![(0, 10), (2, 30)]]);
-        assert_eq!(modules("b"), [vec![(3, SMALLEST_SHARED_FILE)], vec![(1, 20), (2, 30)]]);
-        assert_eq!(files[&manifest.packs[manifest.chunks["b"][1]].path], [[2; 20].as_slice(), &[3; 30]].concat());
+        let shared = [&[3, 0, 0, 0, 0, 16, 0, 0][..], &[4; SMALLEST_SHARED_FILE]].concat();
+        let copied = [&[2, 0, 0, 0, 30, 0, 0, 0][..], &[3; 30]].concat();
+        assert_eq!(packs("a"), [shared.clone(), [&[0, 0, 0, 0, 10, 0, 0, 0][..], &[1; 10], &copied].concat()]);
+        assert_eq!(packs("b"), [shared, [&[1, 0, 0, 0, 20, 0, 0, 0][..], &[2; 20], &copied].concat()]);
         assert_eq!(files.len(), 5);
     }
 

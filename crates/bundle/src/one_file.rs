@@ -31,7 +31,7 @@ pub fn pack(site: &Path, mut page: String, mut manifest: Manifest, compression: 
     for path in FILES.map(|name| format!("content/{name}")).iter().filter(|path| site.join(path).exists()) {
         inline += &html::json_script(&format!("data-file=\"{path}\""), &text(&site.join(path))?);
     }
-    let wasm = [&manifest.wasm].into_iter().chain(manifest.packs.iter().map(|pack| &pack.path)).cloned();
+    let wasm = [&manifest.wasm].into_iter().chain(&manifest.packs).cloned();
     let (mut archive, mut listing) = (Vec::new(), Vec::new());
     for path in wasm.chain(FILES.map(|name| format!("shipped/{name}"))) {
         let file = bytes(&site.join(&path))?;

@@ -1,6 +1,6 @@
 //! The release build: the wasm is cut into chunks at each `lazy!` value, and every piece is optimised for size.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::{fs, thread};
 
@@ -30,6 +30,10 @@ pub fn compile() -> Result<Program> {
     let linked = cargo(&["--release", "--features", "split", "--", "-Clink-arg=--emit-relocs"])?;
     let (folder, input) = (linked.with_extension("chunks"), bytes(&linked)?);
     let main = folder.join("main.wasm");
+    // The folder is left behind, with the functions' names, for tools that explain a module's size.
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
+    }
     fs::create_dir_all(&folder)?;
     let mut options = Options::new(&input);
     (options.output_dir, options.main_out_path, options.link_name) = (&folder, &main, LOADERS);
@@ -49,7 +53,6 @@ pub fn compile() -> Result<Program> {
     let chunk =
         |(chunk, names): (&String, &Vec<String>)| Ok((chunk.clone(), names.iter().map(index).collect::<Result<_>>()?));
     let chunks = split.prefetch_map.iter().map(chunk).collect::<Result<_>>()?;
-    fs::remove_dir_all(folder)?;
     Ok(Program { script: use_own_loaders(&bound.script)?, wasm: wasm?, modules: modules?, chunks })
 }
 
@@ -57,10 +60,12 @@ fn has_stem(path: &Path, stem: &str) -> bool {
     path.file_stem().is_some_and(|own| own == stem)
 }
 
-fn optimise(path: &PathBuf) -> Result<Vec<u8>> {
-    let status = Command::new("wasm-opt").args(WASM_OPT).arg(path).arg("--output").arg(path).status();
-    ensure!(status.context("wasm-opt did not start")?.success(), "wasm-opt failed on {}", path.display());
-    bytes(path)
+fn optimise(path: &Path) -> Result<Vec<u8>> {
+    let optimised = path.with_extension("optimised");
+    let output = Command::new("wasm-opt").args(WASM_OPT).arg(path).arg("--output").arg(&optimised).output();
+    let output = output.context("wasm-opt did not start")?;
+    ensure!(output.status.success(), "wasm-opt failed on {}: {}", path.display(), output.stderr.escape_ascii());
+    bytes(&optimised)
 }
 
 /// Replaces the glue's imports of the splitter's loader script. That script would fetch files by fixed names, which

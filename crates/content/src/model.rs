@@ -170,16 +170,34 @@ impl Content {
     }
 
     /// Reads, checks and stores whichever of the [`DEFERRED`] files are among `files`.
-    pub(crate) fn read_deferred(&self, files: &Reader, vocabulary: Option<&Vocabulary>) -> Result<(), ContentError> {
+    pub(crate) fn read_and_check_deferred(
+        &self,
+        files: &Reader,
+        vocabulary: Option<&Vocabulary>,
+    ) -> Result<(), ContentError> {
         let checker = |file: &'static str| Checker { file, content: self, vocabulary, warnings: &files.warnings };
+        self.read_deferred(
+            files,
+            |heads| heads.check(&checker("heads.json")),
+            |recorded| recorded.check(&checker("recorded.json")),
+        )
+    }
+
+    /// Reads whichever of the [`DEFERRED`] files are among `files`, and stores each that passes its check.
+    pub(crate) fn read_deferred(
+        &self,
+        files: &Reader,
+        check_heads: impl Fn(&Heads) -> Result<(), ContentError>,
+        check_recorded: impl Fn(&Recorded) -> Result<(), ContentError>,
+    ) -> Result<(), ContentError> {
         if files.has("heads.json") {
             let heads: Heads = files.read("heads.json")?;
-            heads.check(&checker("heads.json"))?;
+            check_heads(&heads)?;
             _ = self.heads.0.set(heads);
         }
         if files.has("recorded.json") {
             let recorded: Recorded = files.read("recorded.json")?;
-            recorded.check(&checker("recorded.json"))?;
+            check_recorded(&recorded)?;
             _ = self.recorded.0.set(recorded);
         }
         Ok(())

@@ -42,12 +42,16 @@ struct Edit<'a> {
 impl<'a> Merged<'a> {
     /// Fails only if the shipped file is broken. A broken edit is left out, and adds to `errors`.
     fn new(file: &ContentFile<'a>, errors: &mut Vec<ContentError>) -> Result<Self, ContentError> {
-        let mut shipped = json::parse(file.name, json::text(file.name, file.shipped)?)?;
+        let shipped = json::parse(file.name, json::text(file.name, file.shipped)?)?;
         let edit = file
             .edited
             .and_then(|bytes| Edit::new(file.name, &shipped, bytes).map_err(|error| errors.push(error)).ok());
-        shipped.as_object_mut().map(|object| object.remove(PLACEHOLDERS));
-        Ok(Self { name: file.name, shipped, edit })
+        Ok(Self { name: file.name, shipped: without_placeholders(shipped), edit })
+    }
+
+    fn unedited(file: &ContentFile) -> Result<Self, ContentError> {
+        let shipped = json::parse(file.name, json::text(file.name, file.shipped)?)?;
+        Ok(Self { name: file.name, shipped: without_placeholders(shipped), edit: None })
     }
 
     /// Gives `problem` its line in the edited file.
@@ -66,9 +70,14 @@ impl<'a> Edit<'a> {
         upgrade::to_overlay(file, &mut edited, shipped)
             .and_then(|()| Overlay { file, warnings: &mut warnings }.apply(&mut json, edited))
             .map_err(|error| ContentError { place: json::locate(&error.place, &Value::Null, text), ..error })?;
-        json.as_object_mut().map(|object| object.remove(PLACEHOLDERS));
-        Ok(Self { text, json, warnings })
+        Ok(Self { text, json: without_placeholders(json), warnings })
     }
+}
+
+/// Removes the section that only the build script and the overlay read.
+fn without_placeholders(mut json: Value) -> Value {
+    json.as_object_mut().map(|object| object.remove(PLACEHOLDERS));
+    json
 }
 
 /// One attempt to read the files as their types.
@@ -90,6 +99,7 @@ impl Reader<'_> {
         self.json(name).is_some()
     }
 
+    #[inline(never)]
     pub fn read<T: DeserializeOwned>(&self, name: &'static str) -> Result<T, ContentError> {
         let json = self.json(name).ok_or_else(|| ContentError::new(name, "line 1", "the file is missing"))?;
         json::read(name, json, &self.warnings)
@@ -147,6 +157,20 @@ impl Content {
         Self::open_with(files, Some(vocabulary))
     }
 
+    /// Reads the shipped bytes of `files`, and neither merges nor checks them: the tests have checked what ships.
+    ///
+    /// A page with no edits starts with this, and so does not download the code of [`Content::open`].
+    pub fn open_unedited(files: &[ContentFile]) -> Result<Self, ContentError> {
+        let files = files.iter().map(Merged::unedited).collect::<Result<Vec<_>, _>>()?;
+        Self::read(&Reader { files: &files, without: None, warnings: RefCell::default() })
+    }
+
+    /// As [`Content::open_unedited`], for one of the [`DEFERRED`](crate::DEFERRED) files.
+    pub fn open_deferred_unedited(&self, file: ContentFile) -> Result<(), ContentError> {
+        let reader = Reader { files: &[Merged::unedited(&file)?], without: None, warnings: RefCell::default() };
+        self.read_deferred(&reader, |_| Ok(()), |_| Ok(()))
+    }
+
     /// As [`Content::open`], for a program that does not know the page's figures and so cannot check references to them.
     pub fn open_without_page(files: &[ContentFile]) -> Result<(Self, Problems), ContentError> {
         Self::open_with(files, None)
@@ -156,14 +180,14 @@ impl Content {
         open(files, &|reader| {
             let content = Self::read(reader)?;
             content.check(vocabulary, &reader.warnings)?;
-            content.read_deferred(reader, vocabulary)?;
+            content.read_and_check_deferred(reader, vocabulary)?;
             Ok(content)
         })
     }
 
     /// Adds one of the [`DEFERRED`](crate::DEFERRED) files that [`Content::open`] was not given.
     pub fn open_deferred(&self, file: ContentFile, vocabulary: &Vocabulary) -> Result<Problems, ContentError> {
-        Ok(open(&[file], &|reader| self.read_deferred(reader, Some(vocabulary)))?.1)
+        Ok(open(&[file], &|reader| self.read_and_check_deferred(reader, Some(vocabulary)))?.1)
     }
 
     /// Lays `files` over the content that was compiled in, and fails if any is broken.

@@ -117,7 +117,7 @@ fn read_decimal(text: &str, min: f64, max: f64, unit: Unit) -> Result<f64, Numbe
             (text.to_ascii_uppercase().replacen("US$", "", 1).replacen("USD", "", 1).replacen('$', "", 1), false)
         }
         Unit::Named(names) => {
-            let text = text.to_lowercase();
+            let text = text.to_ascii_lowercase();
             (names.iter().find_map(|name| text.strip_suffix(name)).unwrap_or(&text).trim().into(), false)
         }
         Unit::Share => (text.strip_suffix('%').unwrap_or(text).into(), text.ends_with('%')),

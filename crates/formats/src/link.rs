@@ -18,12 +18,12 @@ impl Link {
     pub fn parse(fragment: &str) -> Self {
         let fragment = fragment.trim().trim_start_matches('#');
         let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
-        let path = path.trim_matches('/').to_lowercase();
+        let path = path.trim_matches('/').to_ascii_lowercase();
         let alone = if path == "embed" { Some("") } else { path.strip_prefix("embed/") };
         // A link copied out of a page's source still has its ampersands escaped.
         let query = query.replace("&amp;", "&");
-        let pairs =
-            form_urlencoded::parse(query.as_bytes()).map(|(key, value)| (key.trim().to_lowercase(), value.into()));
+        let pairs = form_urlencoded::parse(query.as_bytes())
+            .map(|(key, value)| (key.trim().to_ascii_lowercase(), value.into()));
         Self { embed: alone.is_some(), id: alone.unwrap_or(&path).into(), pairs: pairs.collect() }
     }
 

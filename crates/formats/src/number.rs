@@ -34,7 +34,7 @@ pub fn read_whole(text: &str) -> Result<f64, NumberError> {
 /// Reads any number. Where a separator could mark thousands or decimals, and only one of the two readings
 /// `fits`, it is that one: 4.896 bits are not 4,896.
 pub fn read(text: &str, fits: &dyn Fn(f64) -> bool) -> Result<f64, NumberError> {
-    let text = text.trim().to_lowercase().replace('−', "-");
+    let text = text.trim().to_ascii_lowercase().replace('−', "-");
     let (digits, exponent) = match text.split_once('e') {
         Some((digits, exponent)) => (digits, exponent.parse::<i16>().map_err(|_| NumberError::NotANumber)?),
         None => SUFFIXES

@@ -19,13 +19,17 @@ pub fn read<T: DeserializeOwned>(
     json: &Value,
     warnings: &RefCell<Vec<ContentError>>,
 ) -> Result<T, ContentError> {
-    T::deserialize(Node { json, path: String::new(), file, warnings })
-        .map_err(|Error { path, cause }| ContentError::new(file, path.unwrap_or_default(), cause))
+    T::deserialize(&Node { json, path: String::new(), file, warnings })
+        .map_err(|Error(problem)| ContentError::new(file, problem.path.unwrap_or_default(), problem.cause))
 }
 
+/// An error is one pointer wide, because serde's generated code moves it at every field of every type.
 #[derive(Debug, thiserror::Error)]
-#[error("{cause}")]
-struct Error {
+#[error("{}", .0.cause)]
+struct Error(Box<Problem>);
+
+#[derive(Debug)]
+struct Problem {
     /// The path of the innermost value that was being read.
     path: Option<String>,
     cause: String,
@@ -33,12 +37,25 @@ struct Error {
 
 impl de::Error for Error {
     fn custom<T: fmt::Display>(cause: T) -> Self {
-        Self { path: None, cause: cause.to_string() }
+        Self::new(&cause)
+    }
+}
+
+impl Error {
+    #[inline(never)]
+    fn new(cause: &dyn fmt::Display) -> Self {
+        Self(Box::new(Problem { path: None, cause: cause.to_string() }))
+    }
+
+    /// Gives the error this path, unless it has one.
+    #[inline(never)]
+    fn at(mut self, path: &str) -> Self {
+        self.0.path.get_or_insert_with(|| path.into());
+        self
     }
 }
 
 /// One JSON value, and where it is in its file.
-#[derive(Clone)]
 struct Node<'a> {
     json: &'a Value,
     path: String,
@@ -48,9 +65,9 @@ struct Node<'a> {
 
 impl<'a> Node<'a> {
     /// Reads this value with `seed`, and gives its path to an error that has none yet.
-    fn read_with<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value, Error> {
-        let path = self.path.clone();
-        seed.deserialize(self).map_err(|error| Error { path: error.path.or(Some(path)), ..error })
+    #[inline(never)]
+    fn read_with<S: DeserializeSeed<'a>>(&self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(self).map_err(|error| error.at(&self.path))
     }
 
     fn mismatch(&self, expected: &dyn de::Expected) -> Error {
@@ -66,25 +83,25 @@ impl<'a> Node<'a> {
 
     /// The members of `object`, or only those that are among the `known` keys.
     fn members(&self, object: &'a Map<String, Value>, known: Option<&[&str]>) -> Members<'a> {
-        let mut rest = Vec::new();
+        let mut members = Vec::new();
         for (key, json) in object {
             let path = member(&self.path, key);
             if known.is_none_or(|known| known.contains(&key.as_str())) {
-                rest.push((key.as_str(), Self { json, path, ..*self }));
+                members.push((key.as_str(), Self { json, path, ..*self }));
             } else {
                 self.warnings.borrow_mut().push(ContentError::unknown_key(self.file, path, key));
             }
         }
-        Members { rest: rest.into_iter(), value: None }
+        Members { members, keys_read: 0 }
     }
 
     fn items(&self, list: &'a [Value]) -> Items<'a> {
         let item = |(index, json): (usize, &'a Value)| Self { json, path: format!("{}[{index}]", self.path), ..*self };
-        Items(list.iter().enumerate().map(item).collect::<Vec<_>>().into_iter())
+        Items { items: list.iter().enumerate().map(item).collect(), read: 0 }
     }
 }
 
-impl<'a> de::Deserializer<'a> for Node<'a> {
+impl<'a> de::Deserializer<'a> for &Node<'a> {
     type Error = Error;
 
     /// Reads a number, a string or a boolean. Lists and objects have methods of their own.
@@ -149,32 +166,47 @@ impl<'a> de::Deserializer<'a> for Node<'a> {
     }
 }
 
-struct Items<'a>(std::vec::IntoIter<Node<'a>>);
+struct Items<'a> {
+    items: Vec<Node<'a>>,
+    read: usize,
+}
 
 impl<'a> de::SeqAccess<'a> for Items<'a> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
-        self.0.next().map(|node| node.read_with(seed)).transpose()
+        self.read += 1;
+        self.items.get(self.read - 1).map(|node| node.read_with(seed)).transpose()
     }
 }
 
 struct Members<'a> {
-    rest: std::vec::IntoIter<(&'a str, Node<'a>)>,
-    /// The value of the key that was read last.
-    value: Option<Node<'a>>,
+    members: Vec<(&'a str, Node<'a>)>,
+    keys_read: usize,
+}
+
+impl<'a> Members<'a> {
+    #[inline(never)]
+    fn advance(&mut self) -> Option<&'a str> {
+        self.keys_read += 1;
+        Some(self.members.get(self.keys_read - 1)?.0)
+    }
+
+    /// The value of the key that was read last. serde always reads a key before its value.
+    #[inline(never)]
+    fn value(&self) -> &Node<'a> {
+        &self.members[self.keys_read - 1].1
+    }
 }
 
 impl<'a> de::MapAccess<'a> for Members<'a> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>, Error> {
-        let Some((key, value)) = self.rest.next() else { return Ok(None) };
-        self.value = Some(value);
-        seed.deserialize(StrDeserializer::new(key)).map(Some)
+        self.advance().map(|key| seed.deserialize(StrDeserializer::new(key))).transpose()
     }
 
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value, Error> {
-        self.value.take().expect("serde reads a key before its value").read_with(seed)
+        self.value().read_with(seed)
     }
 }

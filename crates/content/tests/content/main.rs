@@ -9,7 +9,10 @@ use content::{Content, ContentFile, FILES, Problems, SHIPPED, shipped_files};
 /// Opens the shipped content, with `edited` giving the edited bytes of each file that has any.
 fn open_with(edited: impl Fn(&str) -> Option<Vec<u8>>) -> (Content, Problems) {
     let edited = FILES.map(edited);
-    let files = shipped_files().into_iter().zip(&edited).map(|(file, edited)| ContentFile { edited: edited.as_deref(), ..file });
+    let files = shipped_files()
+        .into_iter()
+        .zip(&edited)
+        .map(|(file, edited)| ContentFile { edited: edited.as_deref(), ..file });
     Content::open_without_page(&files.collect::<Vec<_>>()).unwrap()
 }
 

@@ -11,7 +11,10 @@ fn a_file_holds_only_what_it_changes() {
     ]);
     let text = &content.race.text;
     assert_eq!([text.stop(), text.level_at("G", "64")].map(|text| text.to_string()), ["Halt", "64: G"]);
-    assert_eq!((&*content.race.gpu, &*content.race.cpu, content.ui.close().to_string()), ("a100", "xeon-6426y", "Close".into()));
+    assert_eq!(
+        (&*content.race.gpu, &*content.race.cpu, content.ui.close().to_string()),
+        ("a100", "xeon-6426y", "Close".into())
+    );
     let design = content.hardware.device("t4").unwrap().design.as_ref().unwrap();
     assert_eq!((design.power_w.value, design.units.value), (75.0, 40.0));
     assert_eq!(device_ids(&content), device_ids(&open_clean(&[])));
@@ -20,7 +23,10 @@ fn a_file_holds_only_what_it_changes() {
 #[test]
 fn an_edited_number_is_not_credited_to_the_shipped_source() {
     let peak = |fact: &str| {
-        let content = open_clean(&[("hardware.json", &format!(r#"{{ "devices": [{{ "id": "h100", "fp32_tflops": {fact} }}] }}"#))]);
+        let content = open_clean(&[(
+            "hardware.json",
+            &format!(r#"{{ "devices": [{{ "id": "h100", "fp32_tflops": {fact} }}] }}"#),
+        )]);
         content.hardware.device("h100").unwrap().fp32_tflops.source.clone()
     };
     assert_eq!(peak(r#"{ "value": 70 }"#), None);
@@ -31,11 +37,17 @@ fn an_edited_number_is_not_credited_to_the_shipped_source() {
 #[test]
 fn a_record_or_an_optional_key_can_be_removed() {
     let content = open_clean(&[
-        ("hardware.json", r#"{ "devices": [{ "id": "m3", "removed": true }, { "id": "h100", "price_usd": null, "removed": false }] }"#),
+        (
+            "hardware.json",
+            r#"{ "devices": [{ "id": "m3", "removed": true }, { "id": "h100", "price_usd": null, "removed": false }] }"#,
+        ),
         ("teaching.json", r#"{ "scenes": { "race/race": null, "train/gap": { "removed": true } } }"#),
     ]);
     assert!(content.hardware.device("m3").is_none() && content.hardware.device("h100").unwrap().price_usd.is_none());
-    assert_eq!(["race/race", "train/gap", "train/step"].map(|scene| content.teaching.scenes.contains_key(scene)), [false, false, true]);
+    assert_eq!(
+        ["race/race", "train/gap", "train/step"].map(|scene| content.teaching.scenes.contains_key(scene)),
+        [false, false, true]
+    );
 }
 
 #[test]
@@ -55,9 +67,15 @@ fn records_keep_the_edited_file_s_order_and_new_ones_go_where_it_puts_them() {
 fn an_unknown_key_is_named_in_a_warning_and_the_rest_of_its_file_is_used() {
     let (content, problems) = open(&[
         ("race.json", "{ \"txet\": {},\n  \"text\": { \"halt\": \"x\", \"stop\": \"Halt\" } }"),
-        ("hardware.json", "{ \"devices\": [{ \"id\": \"t5\", \"removed\": true },\n{ \"id\": \"h100\", \"prize_usd\": 1, \"name\": \"Ours\" }] }"),
+        (
+            "hardware.json",
+            "{ \"devices\": [{ \"id\": \"t5\", \"removed\": true },\n{ \"id\": \"h100\", \"prize_usd\": 1, \"name\": \"Ours\" }] }",
+        ),
     ]);
-    assert_eq!((content.race.text.stop().to_string(), &*content.hardware.device("h100").unwrap().name), ("Halt".into(), "Ours"));
+    assert_eq!(
+        (content.race.text.stop().to_string(), &*content.hardware.device("h100").unwrap().name),
+        ("Halt".into(), "Ours")
+    );
     assert_eq!(problems.errors, []);
     let expected = [
         "content/hardware.json, at devices (line 1, column 14): there is no shipped record `t5` to remove",
@@ -93,7 +111,8 @@ fn a_deferred_file_is_opened_later_with_its_edits() {
 #[test]
 fn the_manual_s_examples_work() {
     let manual = include_str!("../../../../docs/content.md");
-    let examples: Vec<(&str, &str)> = manual.split("```").filter_map(|block| block.strip_prefix("json ")?.split_once('\n')).collect();
+    let examples: Vec<(&str, &str)> =
+        manual.split("```").filter_map(|block| block.strip_prefix("json ")?.split_once('\n')).collect();
     assert!(examples.len() >= 3);
     for example in examples {
         assert_ne!(format!("{:?}", open_clean(&[example])), format!("{:?}", open_clean(&[])), "{}", example.0);

@@ -6,14 +6,19 @@ use serde_json::Value;
 use crate::{clean, device_ids, open_clean, open_with};
 
 fn fixture(version: u32, name: &str) -> Option<String> {
-    std::fs::read_to_string(format!("{}/../../tests/fixtures/content-version-{version}/{name}", env!("CARGO_MANIFEST_DIR"))).ok()
+    std::fs::read_to_string(format!(
+        "{}/../../tests/fixtures/content-version-{version}/{name}",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .ok()
 }
 
 /// A file of the release with this content `version`, if that release had it.
 ///
 /// The folders of versions 1 and 4 are whole. Those between hold only the files that the next release changed.
 fn released(version: u32, name: &str) -> Option<String> {
-    let later = [(3, ["ladder.json", "roofline.json", "yours.json"]), (4, ["train.json", "recorded.json", "glossary.json"])];
+    let later =
+        [(3, ["ladder.json", "roofline.json", "yours.json"]), (4, ["train.json", "recorded.json", "glossary.json"])];
     if version == 1 || later.iter().any(|(since, files)| files.contains(&name) && *since > version) {
         return fixture(version, name);
     }
@@ -39,7 +44,9 @@ fn every_text_of_version_4_keeps_its_edit() {
     for name in content::FILES {
         let Some(json) = released(4, name).map(|text| serde_json::from_str::<Value>(&text).unwrap()) else { continue };
         for key in json["text"].as_object().into_iter().flat_map(|texts| texts.keys()) {
-            assert!(content.figure_text(name.trim_end_matches(".json"), key).unwrap().plain().to_string().starts_with('¡'));
+            assert!(
+                content.figure_text(name.trim_end_matches(".json"), key).unwrap().plain().to_string().starts_with('¡')
+            );
             count += 1;
         }
     }
@@ -51,7 +58,9 @@ fn every_text_of_version_4_keeps_its_edit() {
 fn what_a_course_deleted_from_version_4_stays_deleted_and_its_data_is_unchanged() {
     let edit = |name: &str, text: String| {
         let mut json: Value = serde_json::from_str(&text).unwrap();
-        let mut remove = |pointer: &str, key: &str| _ = json.pointer_mut(pointer).unwrap().as_object_mut().unwrap().remove(key).unwrap();
+        let mut remove = |pointer: &str, key: &str| {
+            _ = json.pointer_mut(pointer).unwrap().as_object_mut().unwrap().remove(key).unwrap()
+        };
         match name {
             "hardware.json" => {
                 remove("/devices/14", "price_usd");
@@ -77,16 +86,25 @@ fn what_a_course_deleted_from_version_4_stays_deleted_and_its_data_is_unchanged(
     let content = release(4, edit);
     // Version 4 read each file by itself, as this does.
     let alone = |name: &str| edit(name, released(4, name).unwrap());
-    assert_eq!(content.hardware.devices, serde_json::from_str::<content::Hardware>(&alone("hardware.json")).unwrap().devices);
+    assert_eq!(
+        content.hardware.devices,
+        serde_json::from_str::<content::Hardware>(&alone("hardware.json")).unwrap().devices
+    );
     assert_eq!(content.models.models, serde_json::from_str::<content::Models>(&alone("models.json")).unwrap().models);
-    assert_eq!(content.milestones.milestones, serde_json::from_str::<content::Milestones>(&alone("milestones.json")).unwrap().milestones);
+    assert_eq!(
+        content.milestones.milestones,
+        serde_json::from_str::<content::Milestones>(&alone("milestones.json")).unwrap().milestones
+    );
     assert!(!content.teaching.scenes.contains_key("train/gap") && device_ids(&content)[0] == "b200");
 }
 
 #[test]
 fn version_1_keeps_its_edits_and_gains_the_rest() {
     let content = release(1, |_, text| {
-        text.replace("66.9", "70").replace("\"Close\"", "\"Fermer\"").replace("Epoch AI: chip", "Mine: chip").replace("\"t4\"", "\"lab\"")
+        text.replace("66.9", "70")
+            .replace("\"Close\"", "\"Fermer\"")
+            .replace("Epoch AI: chip", "Mine: chip")
+            .replace("\"t4\"", "\"lab\"")
     });
     let (h100, own) = (content.hardware.device("h100").unwrap(), content.hardware.device("lab").unwrap());
     assert_eq!((h100.fp32_tflops.value, h100.design.as_ref().unwrap().units.value, &own.design), (70.0, 132.0, &None));
@@ -100,7 +118,9 @@ fn version_1_keeps_its_edits_and_gains_the_rest() {
 fn a_course_that_replaced_every_chip_of_version_1_gains_those_that_later_figures_name() {
     let own_ids = |file: &str, text: String| match file {
         "hardware.json" => text.replace("\"id\": \"", "\"id\": \"my-"),
-        "race.json" => text.replace("\"xeon-", "\"my-xeon-").replace("\"h100", "\"my-h100").replace("\"pcie-", "\"my-pcie-"),
+        "race.json" => {
+            text.replace("\"xeon-", "\"my-xeon-").replace("\"h100", "\"my-h100").replace("\"pcie-", "\"my-pcie-")
+        }
         _ => text,
     };
     let devices = release(1, own_ids).hardware.devices;
