@@ -1,4 +1,4 @@
-//! `architecture.json`: how the two chips differ.
+//! `architecture.json`: the content of the figure that compares CPU and GPU architecture.
 
 use serde::Deserialize;
 
@@ -6,18 +6,18 @@ use crate::check::Checker;
 use crate::upgrade::Version;
 use crate::{ArchitectureText, ContentError, Fact};
 
-/// The figure's words, and the inputs of its scheduling model.
+/// The architecture figure's text, and the inputs of its scheduling model.
 #[derive(Debug, Deserialize)]
 pub struct Architecture {
     #[serde(rename = "version")]
     _version: Version,
-    /// The cycles that a CPU's lane takes over a step that must wait for the one before.
+    /// The latency of a CPU instruction that depends on the previous instruction's result, in cycles.
     pub cpu_wait_cycles: Fact,
-    /// The same for a GPU's lane.
+    /// The latency of a GPU instruction that depends on the previous instruction's result, in cycles.
     pub gpu_wait_cycles: Fact,
-    /// The weight that is shown at each precision, from -1 to 1.
+    /// The example model weight that is shown at each precision, from -1 to 1.
     pub weight: f32,
-    /// The words.
+    /// The figure's labels and sentences.
     pub text: ArchitectureText,
 }
 

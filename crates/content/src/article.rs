@@ -17,7 +17,7 @@ pub struct Article {
     pub title: Text,
     /// The sentence under the title.
     pub summary: Text,
-    /// What follows, in reading order.
+    /// The body of the article, in reading order.
     pub blocks: Vec<Block>,
 }
 
@@ -25,7 +25,7 @@ pub struct Article {
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Block {
-    /// The title of several sections.
+    /// The title of a part, which groups several sections.
     Part(Text),
     /// A section's heading.
     Heading(Text),
@@ -37,28 +37,28 @@ pub enum Block {
     Figure(String),
     /// Paragraphs that are folded away under a title.
     Folded {
-        /// What shows while it is closed.
+        /// The title, which stays visible while the block is collapsed.
         title: Text,
-        /// What it opens on.
+        /// The paragraphs that appear when the block is expanded.
         paragraphs: Vec<Text>,
     },
     /// Short programs, side by side.
     Listings(Vec<Listing>),
-    /// Where a course goes before this page and after it. Each is a text with a link, and may be left out.
+    /// Links to the course material before and after this page. Either link may be omitted.
     Onward {
-        /// What came before.
+        /// A text that links to the previous material.
         previous: Option<Text>,
-        /// What comes after.
+        /// A text that links to the next material.
         next: Option<Text>,
     },
 }
 
-/// A short program.
+/// A short code listing.
 #[derive(Debug, Deserialize)]
 pub struct Listing {
-    /// What it shows.
+    /// The listing's caption.
     pub title: Text,
-    /// Its lines, which are shown as they are typed.
+    /// The lines of code, which are shown verbatim.
     pub lines: Vec<String>,
 }
 

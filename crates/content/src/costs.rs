@@ -6,64 +6,64 @@ use crate::check::Checker;
 use crate::upgrade::Version;
 use crate::{ContentError, Fact, Link};
 
-/// What the figures about cost start from.
+/// The default inputs of the cost figures.
 #[derive(Debug, Deserialize)]
 pub struct Costs {
     #[serde(rename = "version")]
     _version: Version,
     /// The chips that are always compared.
     pub devices: DeviceRoles,
-    /// The models that scenes open on.
+    /// The models that the cost figures select by default.
     pub models: ModelRoles,
     /// The ids of the models that the size slider stops at, smallest first.
     pub sizes: Vec<String>,
-    /// Drives.
+    /// The drives that a model can be loaded from.
     pub storage: Vec<Link>,
-    /// The id of the one that is chosen at first.
+    /// The id of the drive that is selected by default.
     pub usual_storage: String,
-    /// The price of electricity.
+    /// The price of electricity, in US dollars per kilowatt-hour.
     pub electricity_usd_kwh: Fact,
-    /// A building's power over that of its chips.
+    /// The power usage effectiveness: a data centre's total power divided by that of its chips.
     pub cooling: Fact,
-    /// How long a bought chip lasts.
+    /// The service life of a bought chip, in years.
     pub lifetime_years: Fact,
-    /// What a server adds to the price of each card in it.
+    /// The cost of the host server per GPU, in US dollars.
     pub server_usd: Fact,
-    /// How fast people read. Slower than this is impractical.
+    /// Human reading speed, in tokens per second. Slower generation counts as impractical.
     pub reading_tokens_s: Fact,
-    /// The speed from which a model is fit for production.
+    /// The lowest generation speed that counts as fit for production, in tokens per second.
     pub production_tokens_s: Fact,
 }
 
 /// The ids of the chips that are always compared.
 #[derive(Debug, Deserialize)]
 pub struct DeviceRoles {
-    /// The CPU that speed-ups are against.
+    /// The baseline CPU that speed-ups are relative to.
     pub cpu: String,
     /// A CPU with desktop memory.
     pub desktop_cpu: String,
     /// A large CPU, with server memory.
     pub server_cpu: String,
-    /// What a free notebook offers.
+    /// The GPU that free hosted notebooks offer.
     pub free_gpu: String,
     /// A gaming card.
     pub desktop_gpu: String,
-    /// A data-centre GPU of the generation before.
+    /// A data-centre GPU of the generation before `gpu`.
     pub older_gpu: String,
     /// A data-centre GPU.
     pub gpu: String,
 }
 
-/// The ids of the models that scenes open on.
+/// The ids of the models that the cost figures select by default.
 #[derive(Debug, Deserialize)]
 pub struct ModelRoles {
-    /// One that a single GPU can fine-tune.
+    /// A model small enough to fine-tune on a single GPU.
     pub tuned: String,
-    /// One to pre-train and to load.
+    /// The model for the pre-training and loading examples.
     pub medium: String,
-    /// One to talk to.
+    /// The model for the chat inference examples.
     pub chat: String,
-    /// One that fills a data-centre GPU.
+    /// A model large enough to fill a data-centre GPU's memory.
     pub big: String,
 }
 

@@ -8,25 +8,25 @@ use crate::{ContentError, Fact};
 /// What is inside a chip. A device without one is left out of the floor plans.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 pub struct Design {
-    /// A CPU's cores, or a GPU's multiprocessors.
+    /// The number of units: a CPU's cores, or a GPU's multiprocessors.
     pub units: Fact,
     /// The f32 lanes of one unit.
     pub lanes: Fact,
-    /// The clock at which its f32 peak is rated, in GHz.
+    /// The clock at which the chip's f32 peak is rated, in GHz.
     pub clock_ghz: Fact,
-    /// The clock of a core that works alone, if that is higher.
+    /// The single-core boost clock in GHz, if it is higher than `clock_ghz`.
     pub lone_clock_ghz: Option<Fact>,
     /// The cache that all units share, in MB.
     pub cache_mb: Option<Fact>,
-    /// Its dense 16-bit peak, in TFLOP/s.
+    /// The dense 16-bit peak, in TFLOP/s.
     pub half_tflops: Option<Fact>,
     /// The tensor cores or other matrix units of one unit.
     pub matrix_units: Option<Fact>,
-    /// Its memory, in GiB.
+    /// The memory capacity, in GiB.
     pub memory_gb: Fact,
-    /// The kind of that memory, such as `HBM3`.
+    /// The memory technology, such as `HBM3`.
     pub memory: String,
-    /// The most power that it is rated to draw, in watts.
+    /// The rated maximum power draw, in watts.
     pub power_w: Fact,
     /// The CPU on the same chip, for a device of the kind `soc`.
     pub cpu: Option<SocCpu>,
@@ -35,28 +35,28 @@ pub struct Design {
 /// The CPU of a chip that also holds a GPU.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 pub struct SocCpu {
-    /// Its large cores.
+    /// The number of performance cores.
     pub performance_cores: Fact,
-    /// Its small cores.
+    /// The number of efficiency cores.
     pub efficiency_cores: Fact,
-    /// The f32 lanes of a large core.
+    /// The f32 lanes of a performance core.
     pub lanes: Fact,
-    /// The f32 lanes of a small core.
+    /// The f32 lanes of an efficiency core.
     pub efficiency_lanes: Fact,
-    /// The clock of the large cores when all are busy, in GHz.
+    /// The clock of the performance cores when all are busy, in GHz.
     pub clock_ghz: Fact,
-    /// The clock of a large core that works alone.
+    /// The single-core boost clock of a performance core, in GHz.
     pub lone_clock_ghz: Fact,
-    /// The clock of the small cores.
+    /// The clock of the efficiency cores, in GHz.
     pub efficiency_clock_ghz: Fact,
-    /// The cache that the large cores share, in MB.
+    /// The cache that the performance cores share, in MB.
     pub cache_mb: Fact,
-    /// The f32 peak of the large cores, in TFLOP/s.
+    /// The f32 peak of the performance cores, in TFLOP/s.
     pub fp32_tflops: Fact,
 }
 
-/// The most units, and the most lanes in one, that a floor plan can draw.
-const MOST: f64 = 1024.0;
+/// The maximum number of units, and of lanes per unit, that a floor plan can draw.
+const MAX_DRAWN_COUNT: f64 = 1024.0;
 
 impl Design {
     pub(crate) fn check(&self, checker: &Checker, place: &str) -> Result<(), ContentError> {
@@ -86,7 +86,7 @@ impl Design {
             ]);
         }
         for (name, fact) in &counts {
-            let whole = fact.value.fract() == 0.0 && (1.0..=MOST).contains(&fact.value);
+            let whole = fact.value.fract() == 0.0 && (1.0..=MAX_DRAWN_COUNT).contains(&fact.value);
             checker.require(whole, &format!("{place}.{name}"), "the value must be a whole number from 1 to 1,024")?;
         }
         counts.into_iter().chain(others).try_for_each(|(name, fact)| checker.fact(&format!("{place}.{name}"), fact))

@@ -8,7 +8,7 @@ use crate::check::Checker;
 use crate::upgrade::Version;
 use crate::{ContentError, Text};
 
-/// What a reader gets on pressing a term.
+/// The definitions that appear when a reader clicks or taps a term.
 #[derive(Debug, Deserialize)]
 pub struct Glossary {
     #[serde(rename = "version")]
@@ -17,12 +17,12 @@ pub struct Glossary {
     pub terms: BTreeMap<String, Term>,
 }
 
-/// One entry.
+/// One glossary entry.
 #[derive(Debug, Deserialize)]
 pub struct Term {
-    /// Its heading.
+    /// The term, as shown in the entry's heading.
     pub name: String,
-    /// A sentence or two.
+    /// The definition, in a sentence or two.
     pub meaning: Text,
 }
 

@@ -15,7 +15,7 @@ pub struct Hardware {
     pub devices: Vec<Device>,
     /// Connections between a CPU's memory and a GPU's.
     pub links: Vec<Link>,
-    /// Figures that hold for all chips.
+    /// The estimator's assumptions that apply to all chips.
     pub assumptions: Assumptions,
 }
 
@@ -24,11 +24,11 @@ pub struct Hardware {
 pub struct Fact {
     /// The number, in the unit that its field names.
     pub value: f64,
-    /// The id of its source. A number without one is shown as an assumption.
+    /// The id of the number's source. A number without a source is shown as an assumption.
     pub source: Option<String>,
-    /// How it follows from the source, or when it held.
+    /// How the number was derived from the source, or the date on which it was valid.
     pub note: Option<String>,
-    /// Whether it is from the content, as all but those of the reader's own devices are.
+    /// Where the number came from. It is [`Origin::Listed`] except for the reader's own devices.
     #[serde(skip)]
     pub origin: Origin,
 }
@@ -36,19 +36,19 @@ pub struct Fact {
 /// How a fact came to be known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Origin {
-    /// It is in the content.
+    /// The value is listed in the content files.
     #[default]
     Listed,
-    /// This visit measured it.
+    /// The value was measured on the reader's machine during this visit.
     Measured,
-    /// The reader typed it.
+    /// The reader entered the value.
     Typed,
-    /// It is not known, and its value means nothing.
+    /// The value is unknown, and [`Fact::value`] is only a placeholder.
     Unknown,
 }
 
 impl Fact {
-    /// A fact about one of the reader's own devices, which is unknown without a value.
+    /// Creates a fact about one of the reader's own devices. Without a `value`, its origin is [`Origin::Unknown`].
     pub fn own(value: Option<f64>, origin: Origin) -> Self {
         Self {
             value: value.unwrap_or(1.0),
@@ -58,7 +58,7 @@ impl Fact {
         }
     }
 
-    /// Its value, if it has one.
+    /// The value, or `None` if it is unknown.
     pub fn known(&self) -> Option<f64> {
         (self.origin != Origin::Unknown).then_some(self.value)
     }
@@ -79,35 +79,35 @@ pub enum Kind {
 /// A chip.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 pub struct Device {
-    /// Its name in links.
+    /// The device's id in URLs and in the other content files.
     pub id: String,
-    /// Its name for people.
+    /// The display name.
     pub name: String,
-    /// What sort of chip it is.
+    /// Whether the device is a CPU, a discrete GPU or a system on a chip.
     pub kind: Kind,
     /// Peak f32 arithmetic without matrix units, in TFLOP/s.
     pub fp32_tflops: Fact,
     /// Peak memory bandwidth, in GB/s.
     pub bandwidth_gb_s: Fact,
-    /// What one costs, in US dollars.
+    /// The purchase price, in US dollars.
     pub price_usd: Option<Fact>,
-    /// What one costs to rent, in US dollars an hour.
+    /// The rental price, in US dollars per hour.
     pub rent_usd_h: Option<Fact>,
-    /// What is inside it.
+    /// The chip's internal design, if it is known.
     pub design: Option<Design>,
-    /// What only a device of the reader's own has.
+    /// Extra details that are present only if the device is the reader's own.
     #[serde(skip)]
     pub own: Option<Own>,
 }
 
-/// What only a device of the reader's own has.
+/// Extra details of a CPU or GPU in the reader's own machine.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Own {
-    /// What it is called after “the” or “one”.
+    /// The device's name as it is written in a sentence after “the” or “one”.
     pub noun: String,
-    /// Its delay to start, in microseconds.
+    /// The device's launch overhead, in microseconds.
     pub delay_us: Fact,
-    /// The way from the page into its memory.
+    /// The connection, with its bandwidth, over which the page copies data into the device's memory.
     pub copy: Link,
 }
 
@@ -117,12 +117,12 @@ impl Device {
         if self.kind == Kind::Cpu { Side::Cpu } else { Side::Gpu }
     }
 
-    /// What it is called after “the” or “one”.
+    /// The device's name as it is written in a sentence after “the” or “one”.
     pub fn noun(&self) -> &str {
         self.own.as_ref().map_or(&self.name, |own| &own.noun)
     }
 
-    /// Its delay to start, in microseconds.
+    /// The launch overhead in microseconds: the device's own if it is the reader's, and otherwise the assumed one.
     pub fn delay_us<'a>(&'a self, assumptions: &'a Assumptions) -> &'a Fact {
         let usual = self.side().pick(&assumptions.cpu_start_us, &assumptions.gpu_launch_us);
         self.own.as_ref().map_or(usual, |own| &own.delay_us)
@@ -132,22 +132,22 @@ impl Device {
 /// A connection between memories, or a drive.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 pub struct Link {
-    /// Its name in the content.
+    /// The id by which the content refers to the link.
     pub id: String,
-    /// Its name for people.
+    /// The display name.
     pub name: String,
     /// Bandwidth in one direction, in GB/s.
     pub gb_s: Fact,
 }
 
-/// Figures that hold for all chips.
+/// The estimator's assumptions that apply to all chips.
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Assumptions {
     /// The delay before a CPU's cores are all at work, in microseconds.
     pub cpu_start_us: Fact,
     /// The delay before a GPU starts a kernel, in microseconds.
     pub gpu_launch_us: Fact,
-    /// A range covers either chip being this many times slower than its estimate.
+    /// The uncertainty factor: an estimate's range allows for either chip being this many times slower than estimated.
     pub slowdown: Fact,
 }
 

@@ -14,43 +14,43 @@ const MOST_TOKENS: usize = 16;
 pub struct Heads {
     #[serde(rename = "version")]
     _version: Version,
-    /// The id of the source of the model that they are from.
+    /// The id of the source that describes the model that the heads were taken from.
     pub source: String,
-    /// The first is the default.
+    /// The example sentences. The first is selected by default.
     pub sentences: Vec<Sentence>,
 }
 
-/// A sentence, and what some heads make of it.
+/// An example sentence, with the inputs of several attention heads on it.
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Sentence {
-    /// Its name in links.
+    /// The sentence's id in URLs.
     pub id: String,
-    /// Its tokens, with their spaces.
+    /// The sentence's tokens, including their spaces.
     pub tokens: Vec<String>,
-    /// The same heads for every sentence. The first is the default.
+    /// The attention heads, which must be the same for every sentence. The first is selected by default.
     pub heads: Vec<Head>,
 }
 
-/// One head on one sentence.
+/// One attention head's queries, keys and values for one sentence.
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Head {
-    /// Its name in links.
+    /// The head's id in URLs.
     pub id: String,
-    /// Its name for people.
+    /// The display name.
     pub name: String,
-    /// Its layer, counted from 0.
+    /// The index of the head's layer, counted from 0.
     pub layer: u32,
-    /// Its place in that layer, counted from 0.
+    /// The index of the head within its layer, counted from 0.
     pub head: u32,
-    /// The token that shows best what it does, counted from 0.
+    /// The index of the token that best shows the head's behaviour, counted from 0.
     pub focus: usize,
-    /// What it does on this sentence.
+    /// A description of what the head does on this sentence.
     pub finding: Text,
-    /// The queries, token after token.
+    /// The queries, as a row-major matrix with one row per token.
     pub q: Vec<f32>,
-    /// The keys.
+    /// The keys, laid out like `q`.
     pub k: Vec<f32>,
-    /// The values.
+    /// The values, laid out like `q`.
     pub v: Vec<f32>,
 }
 

@@ -1,4 +1,4 @@
-//! `ladder.json`: what it takes to get a chip's speed.
+//! `ladder.json`: the content of the optimisation ladder, in which each rung adds one optimisation to a matmul kernel.
 
 use serde::Deserialize;
 
@@ -6,42 +6,42 @@ use crate::check::Checker;
 use crate::upgrade::Version;
 use crate::{ContentError, LadderText, Text};
 
-/// The rungs' words, and the speeds that the figure shows before a run.
+/// The ladder figure's text, and the reference speeds that it shows until the reader runs the benchmark.
 #[derive(Debug, Deserialize)]
 pub struct Ladder {
     #[serde(rename = "version")]
     _version: Version,
-    /// A CPU's climb.
+    /// The reference speeds of the CPU's rungs.
     pub cpu: Record,
-    /// A GPU's.
+    /// The reference speeds of the GPU's rungs.
     pub gpu: Record,
-    /// The CPU's five from the bottom up, and then the GPU's.
+    /// The text of each rung: the CPU's five from least to most optimised, and then the GPU's five.
     pub rungs: [RungText; 10],
-    /// The other words.
+    /// The figure's other labels and sentences.
     pub text: LadderText,
 }
 
-/// A climb on some other machine.
+/// The speeds of one chip's five rungs, as measured on a reference machine.
 #[derive(Debug, Deserialize)]
 pub struct Record {
     /// The machine, in a few words.
     pub name: Text,
-    /// How it was measured.
+    /// How the speeds were measured.
     pub method: Text,
-    /// The id of its source, if somebody else published it.
+    /// The id of the source, if a third party published the speeds.
     pub source: Option<String>,
-    /// GFLOP/s at each rung that has a figure.
+    /// The speed of each rung in GFLOP/s, or `None` for a rung that has no measurement.
     pub gflops: [Option<f64>; 5],
 }
 
-/// What is said of one rung.
+/// The text that describes one rung.
 #[derive(Debug, Deserialize)]
 pub struct RungText {
-    /// Its name.
+    /// The rung's display name.
     pub name: Text,
-    /// The one idea that it adds.
+    /// The optimisation that the rung adds.
     pub idea: Text,
-    /// Why it can be slower than the rung below. A first rung has none.
+    /// Why the rung can be slower than the previous rung. A chip's first rung has no such text.
     pub slower: Option<Text>,
 }
 

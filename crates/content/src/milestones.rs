@@ -11,53 +11,53 @@ use crate::{ContentError, Text};
 pub struct Milestones {
     #[serde(rename = "version")]
     _version: Version,
-    /// The id of the one that is chosen at first.
+    /// The id of the milestone that is selected by default.
     pub opens_on: String,
-    /// In order of date.
+    /// The training runs, in order of date.
     pub milestones: Vec<Milestone>,
-    /// In order of year.
+    /// The chip launches, in order of year.
     pub chips: Vec<Launch>,
 }
 
 /// A chip, and when it came out.
 #[derive(Debug, Deserialize)]
 pub struct Launch {
-    /// Its id.
+    /// The chip's device id in `hardware.json`.
     pub device: String,
-    /// Its year.
+    /// The year of the chip's release.
     pub year: u32,
 }
 
 /// A training run.
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Milestone {
-    /// Its name in links.
+    /// The run's id in URLs.
     pub id: String,
-    /// Its name for people.
+    /// The display name.
     pub name: String,
-    /// When it was announced.
+    /// The year in which the run was announced.
     pub year: u32,
-    /// The month of that, from 1.
+    /// The month in which the run was announced, from 1 to 12.
     pub month: u32,
-    /// Why it mattered.
+    /// Why the run mattered.
     pub why: Text,
-    /// The name of its chips.
+    /// The name of the chips that the run used.
     pub hardware: String,
-    /// Those are TPUs, and not GPUs.
+    /// Whether the run used TPUs instead of GPUs.
     #[serde(default)]
     pub tpu: bool,
-    /// It is labelled before the others, where room is short.
+    /// Whether the run's label takes priority when the chart lacks space for all labels.
     #[serde(default)]
     pub landmark: bool,
-    /// Its arithmetic.
+    /// The total training compute, in FLOP.
     pub flop: Claim,
-    /// Its size.
+    /// The number of parameters in the model.
     pub parameters: Option<Claim>,
-    /// How many chips it took.
+    /// The number of chips used.
     pub count: Option<Claim>,
-    /// How long it took.
+    /// The duration of the run, in days.
     pub days: Option<Claim>,
-    /// What it cost. Methods differ, so the note must say which.
+    /// The cost in US dollars. Costing methods differ, so the claim's note must say which was used.
     pub cost_usd: Option<Claim>,
 }
 
@@ -66,30 +66,30 @@ pub struct Milestone {
 pub struct Claim {
     /// The number.
     pub value: f64,
-    /// The id of its source.
+    /// The id of the number's source.
     pub source: String,
-    /// Who says so.
+    /// Whether the number is reported, estimated or rumoured.
     #[serde(default)]
     pub basis: Basis,
-    /// How it was arrived at.
+    /// How the number was derived.
     pub note: Option<String>,
 }
 
-/// Who says that a number is so.
+/// How reliable a claim is, judged by who made it.
 #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
-    /// The run's authors, or arithmetic on their numbers.
+    /// Reported by the run's authors, or calculated from their numbers.
     #[default]
     Reported,
-    /// Somebody else, from what the authors published.
+    /// Estimated by a third party from what the authors published.
     Estimated,
-    /// Somebody else, about a run whose authors published nothing.
+    /// Claimed by a third party about a run whose authors published nothing.
     Rumoured,
 }
 
 impl Milestone {
-    /// Its date in years, such as 2012.7.
+    /// The announcement date as a fractional year, such as 2012.7.
     pub fn date(&self) -> f64 {
         f64::from(self.year) + (f64::from(self.month) - 0.5) / 12.0
     }

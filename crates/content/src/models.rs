@@ -13,31 +13,31 @@ pub struct Models {
     _version: Version,
     /// The id of the model that figures start from.
     small: String,
-    /// The id of the model that they scale up to.
+    /// The id of the large model that figures scale up to.
     large: String,
-    /// In the order of the menus.
+    /// Every model, in menu order.
     pub models: Vec<Model>,
 }
 
 /// A transformer.
 #[derive(Debug, Deserialize, PartialEq)]
 pub struct Model {
-    /// Its name in links.
+    /// The model's id in URLs and in the other content files.
     pub id: String,
-    /// Its name for people.
+    /// The display name.
     pub name: String,
-    /// The id of the source of its shape.
+    /// The id of the source for the model's shape.
     pub source: Option<String>,
-    /// The most tokens that it was trained to read at once.
+    /// The context length that the model was trained for, in tokens.
     pub context: u64,
-    /// What a reader should know about its numbers.
+    /// A caveat about the model's numbers, for the reader.
     pub note: Option<String>,
-    /// Its shape.
+    /// The model's dimensions and architectural options.
     pub shape: Shape,
 }
 
 impl Models {
-    /// What links call a model that is none of these.
+    /// The id that URLs use for a user-defined model, which no listed model may take.
     pub const CUSTOM: &str = "custom";
 
     /// The model with this id.

@@ -1,4 +1,4 @@
-//! `primer.json`: how to use a GPU oneself.
+//! `primer.json`: the content of a practical primer on using a GPU from one's own code.
 
 use serde::Deserialize;
 
@@ -11,33 +11,32 @@ use crate::{ContentError, Listing, PrimerText, Text};
 pub struct Primer {
     #[serde(rename = "version")]
     _version: Version,
-    /// One for each scene, in the order of the tabs.
+    /// The topics, in the order of their tabs.
     pub lessons: [Topic; 6],
     /// The labels.
     pub text: PrimerText,
 }
 
-/// One scene of the primer.
+/// One topic of the primer, which has its own tab.
 #[derive(Debug, Deserialize)]
 pub struct Topic {
-    /// The label of its tab.
+    /// The label of the topic's tab.
     pub tab: Text,
-    /// Its headline.
+    /// The topic's headline.
     pub answer: Text,
-    /// What can be copied.
+    /// The code listings that the reader can copy.
     pub listings: Vec<Listing>,
-    /// What to notice, beside that.
+    /// The key points shown beside the listings.
     pub points: Vec<Text>,
-    /// Which of its paths have been run.
+    /// A note on which of the listings' code paths have been tested, and on what hardware.
     pub tried: Text,
 }
 
 impl Primer {
     pub(crate) fn check(&self, checker: &Checker) -> Result<(), ContentError> {
-        for (index, lesson) in self.lessons.iter().enumerate() {
-            let titles = lesson.listings.iter().map(|listing| &listing.title);
-            let mut texts =
-                [&lesson.tab, &lesson.answer, &lesson.tried].into_iter().chain(&lesson.points).chain(titles);
+        for (index, topic) in self.lessons.iter().enumerate() {
+            let titles = topic.listings.iter().map(|listing| &listing.title);
+            let mut texts = [&topic.tab, &topic.answer, &topic.tried].into_iter().chain(&topic.points).chain(titles);
             texts.try_for_each(|text| checker.text(&format!("lessons[{index}]"), text, &[]))?;
         }
         Ok(())

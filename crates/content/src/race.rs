@@ -6,7 +6,7 @@ use crate::check::Checker;
 use crate::upgrade::Version;
 use crate::{ContentError, Hardware, RaceText, Side};
 
-/// The live benchmark's words, and the chips that it shows before a run.
+/// The live benchmark's text, and the chips whose estimated speeds it shows until the reader runs it.
 #[derive(Debug, Deserialize)]
 pub struct Race {
     #[serde(rename = "version")]
@@ -15,9 +15,9 @@ pub struct Race {
     pub cpu: String,
     /// The id of the GPU whose curve is estimated.
     pub gpu: String,
-    /// The id of the link that estimated copies cross.
+    /// The id of the interconnect that is used to estimate the time of copies between the CPU and the GPU.
     pub link: String,
-    /// The words.
+    /// The figure's labels and sentences.
     pub text: RaceText,
 }
 

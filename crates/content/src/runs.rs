@@ -1,4 +1,5 @@
-//! `runs.json`: published runs. Estimates are calibrated on them and shown beside them, and never read from them.
+//! `runs.json`: published training and inference runs. Estimates are calibrated on these runs and shown beside them,
+//! but are always computed by formula and never looked up here.
 
 use serde::Deserialize;
 
@@ -13,7 +14,7 @@ pub struct Runs {
     _version: Version,
     /// Whole training runs.
     pub training: Vec<TrainingRun>,
-    /// One device writing for one reader.
+    /// Decoding benchmarks, each on one device at batch size 1.
     pub decoding: Vec<DecodingRun>,
     /// Two results from the MLPerf benchmarks.
     pub mlperf: Mlperf,
@@ -22,77 +23,77 @@ pub struct Runs {
 /// A whole training run.
 #[derive(Clone, Debug, Deserialize)]
 pub struct TrainingRun {
-    /// What was trained.
+    /// The name of the model that was trained.
     pub name: String,
-    /// The id of that model, if it is in `models.json`.
+    /// The model's id, if it is in `models.json`.
     pub model: Option<String>,
-    /// The id of its source.
+    /// The id of the source that published the run.
     pub source: String,
     /// The parameters that one token uses.
     pub parameters: f64,
-    /// The tokens that it read.
+    /// The number of training tokens.
     pub tokens: f64,
-    /// The name of its chips.
+    /// The name of the chips that the run used.
     pub device: String,
-    /// Their dense 16-bit peak.
+    /// The dense 16-bit peak of one chip, in TFLOP/s.
     pub peak_tflops: f64,
-    /// How many there were, if that is published.
+    /// The number of chips, if it was published.
     pub count: Option<f64>,
-    /// Their hours, added up.
+    /// The training time summed over all chips, in hours.
     pub device_hours: f64,
-    /// It is ordinary enough to calibrate on.
+    /// Whether the run is typical enough to be used for calibration.
     pub calibrates: bool,
-    /// What a reader should know about it.
+    /// A caveat about the run, for the reader.
     pub note: Option<String>,
 }
 
-/// One device writing for one reader.
+/// A published benchmark of token generation on one device at batch size 1.
 #[derive(Clone, Debug, Deserialize)]
 pub struct DecodingRun {
     /// The model and its precision.
     pub name: String,
     /// The id of a model of that shape, if there is one in `models.json`.
     pub model: Option<String>,
-    /// The id of its source.
+    /// The id of the source that published the benchmark.
     pub source: String,
     /// The name of the chip.
     pub device: String,
-    /// The program.
+    /// The name of the inference engine.
     pub engine: String,
-    /// The size of the weights.
+    /// The size of the weights, in bytes.
     pub weight_bytes: f64,
-    /// The size of the KV cache at 512 tokens.
+    /// The size of the KV cache at a context of 512 tokens, in bytes.
     pub cache_bytes: f64,
-    /// The model's layers.
+    /// The number of layers in the model.
     pub layers: f64,
-    /// The chip's peak bandwidth.
+    /// The chip's peak memory bandwidth, in GB/s.
     pub bandwidth_gb_s: f64,
-    /// What was measured.
+    /// The measured generation speed, in tokens per second.
     pub tokens_per_s: f64,
 }
 
-/// Two results from the MLPerf benchmarks.
+/// A training result and an inference result from the MLPerf benchmarks.
 #[derive(Debug, Deserialize)]
 pub struct Mlperf {
-    /// The id of the chip of both.
+    /// The id of the chip that both results used.
     pub device: String,
-    /// The id of the model that was trained for a stretch.
+    /// The id of the model in the training benchmark, which times only a segment of a full run.
     pub training_model: String,
-    /// The tokens of its whole run.
+    /// The number of tokens in a full training run of that model.
     pub training_tokens: f64,
-    /// The chips that trained it.
+    /// The number of chips in the training benchmark.
     pub training_count: Fact,
-    /// The length of the stretch.
+    /// The duration of the timed segment, in minutes.
     pub training_minutes: Fact,
-    /// The whole run at that pace.
+    /// The duration of a full training run at the benchmark's speed, in days.
     pub training_days: Fact,
     /// The id of the model that was served.
     pub serving_model: String,
-    /// The chips that served it.
+    /// The number of chips in the inference benchmark.
     pub serving_count: Fact,
-    /// Tokens a second, over all readers.
+    /// The inference throughput summed over all concurrent users, in tokens per second.
     pub serving_total: Fact,
-    /// Tokens a second, for one.
+    /// The generation speed that each user sees, in tokens per second.
     pub serving_each: Fact,
 }
 

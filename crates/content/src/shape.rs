@@ -2,22 +2,22 @@
 
 use serde::Deserialize;
 
-/// One number or switch of a [`Shape`]. A switch is 0 or 1.
+/// The description of one size or boolean switch of a [`Shape`]. A switch is represented as 0 or 1.
 pub struct Field {
-    /// Its name in the content and in links.
+    /// The field's name in the content and in URLs.
     pub name: &'static str,
-    /// Its least value.
+    /// The minimum allowed value.
     pub min: u64,
-    /// Its greatest value.
+    /// The maximum allowed value.
     pub max: u64,
-    /// Reads it.
+    /// Reads the field from a shape.
     pub get: fn(&Shape) -> u64,
-    /// Writes it.
+    /// Writes the field to a shape.
     pub set: fn(&mut Shape, u64),
 }
 
 impl Field {
-    /// Whether it is on or off, and not a size.
+    /// Whether the field is a boolean instead of a size.
     pub fn is_switch(&self) -> bool {
         self.max == 1
     }
@@ -28,7 +28,7 @@ macro_rules! shape {
         sizes { $($(#[$size_doc:meta])* $size:ident: $min:literal..=$max:literal,)* }
         switches { $($(#[$switch_doc:meta])* $switch:ident,)* }
     ) => {
-        /// The shape of a decoder-only transformer. What it leaves out is 0, or off.
+        /// The shape of a decoder-only transformer. A field that the JSON omits is 0 or false.
         #[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Eq)]
         #[serde(default)]
         pub struct Shape {
@@ -60,21 +60,21 @@ macro_rules! shape {
 
 shape! {
     sizes {
-        /// Blocks of attention and MLP.
+        /// The number of transformer blocks, each with attention and an MLP.
         layers: 1..=10_000,
-        /// Numbers that stand for one token.
+        /// The hidden size: the length of a token's vector.
         width: 1..=1_000_000,
         /// Query heads in a layer.
         heads: 1..=10_000,
         /// Key and value heads in a layer, or 0 for as many as `heads`.
         kv_heads: 0..=10_000,
-        /// Numbers in one head, or 0 for `width` ÷ `heads`.
+        /// The head dimension, or 0 for `width` ÷ `heads`.
         head_width: 0..=1_000_000,
         /// The inner width of an MLP.
         mlp_width: 1..=10_000_000,
-        /// Different tokens.
+        /// The vocabulary size, in tokens.
         vocab: 1..=10_000_000,
-        /// Learned position vectors.
+        /// The number of learned position embeddings, or 0 if the model has none.
         positions: 0..=10_000_000,
         /// MLPs that a router chooses from, or 0 for a dense model.
         experts: 0..=100_000,
@@ -94,11 +94,11 @@ shape! {
         kv_rank: 0..=1_000_000,
         /// With latent attention, the width that queries are compressed to, if they are.
         query_rank: 0..=1_000_000,
-        /// With latent attention, the numbers added to each query and key for its position.
+        /// With latent attention, the extra dimensions of each query and key that carry the rotary position embedding.
         rope_width: 0..=1_000_000,
     }
     switches {
-        /// An MLP has three matrices, and not two.
+        /// Whether the MLP is gated, as in SwiGLU, and so has three matrices instead of two.
         gated,
         /// The LM head is the embedding matrix.
         tied,
@@ -136,12 +136,12 @@ impl Shape {
         if self.kv_heads == 0 { self.heads } else { self.kv_heads }
     }
 
-    /// The numbers in one head.
+    /// The head dimension: the length of one head's query, key or value vector.
     pub fn head_width(&self) -> u64 {
         if self.head_width == 0 { (self.width / self.heads.max(1)).max(1) } else { self.head_width }
     }
 
-    /// The first way in which fields that are each within their limits do not fit together.
+    /// Returns the first inconsistency between fields, if any. Each field's own limits are checked separately.
     pub fn conflict(&self) -> Option<Conflict> {
         if self.head_width == 0 && !self.width.is_multiple_of(self.heads) {
             Some(Conflict::UnevenHeads)

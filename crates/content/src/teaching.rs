@@ -1,4 +1,5 @@
-//! `teaching.json`: the public address, each scene's question for the room, and the words of Share and Present.
+//! `teaching.json`: the page's public URL, a discussion question for each scene (one view of a figure), and the text of
+//! the Share and Present features.
 
 use std::collections::BTreeMap;
 
@@ -9,25 +10,26 @@ use crate::text::is_web_address;
 use crate::upgrade::Version;
 use crate::{ContentError, TeachingText, Text};
 
-/// What a teacher's tools need.
+/// The content of the features for teachers.
 #[derive(Debug, Deserialize)]
 pub struct Teaching {
     #[serde(rename = "version")]
     _version: Version,
-    /// Where the page is published, for links that are made offline. It may be empty.
+    /// The URL at which the page is published, used in links that are shared from an offline copy. It may be empty.
     address: String,
-    /// By `figure/scene`. A scene may be left out.
+    /// The teaching material for each scene, keyed by `figure/scene`. A scene may be omitted.
     pub scenes: BTreeMap<String, Lecture>,
-    /// The labels.
+    /// The labels of the Share and Present features.
     pub text: TeachingText,
 }
 
-/// What goes with one scene in front of a room.
+/// The material for presenting one scene to an audience.
 #[derive(Debug, Deserialize)]
 pub struct Lecture {
-    /// What is asked while its answer is hidden.
+    /// The question that is put to the audience while the scene's answer is hidden.
     pub question: Text,
-    /// The ids of the sources that a picture of it credits, beside those of what is chosen in it.
+    /// The ids of the sources that an exported image of the scene credits, in addition to the sources of whatever is
+    /// selected in the scene.
     #[serde(default)]
     pub sources: Vec<String>,
 }

@@ -25,16 +25,17 @@ pub enum Style {
     Code,
     /// `(source:id)`: a link to a source.
     Source(String),
-    /// `(term:id)`: a word whose meaning is one press away.
+    /// `(term:id)`: a glossary term, whose definition opens on a click or a tap.
     Term(String),
     /// `(#figure)` or `(https://…)`: any other link.
     Link(String),
 }
 
-/// Which of the three kinds a number is.
+/// The provenance of a number, which the page shows with the number.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Mark {
-    /// Measured earlier by this page, on a machine that is named beside it. It looks like a published number.
+    /// Measured earlier by this page on a reference machine, which is named beside the number. It is styled like a
+    /// published number.
     Recorded,
     /// Measured on the reader's machine.
     Measured,
@@ -49,14 +50,14 @@ pub enum Mark {
 pub struct Value {
     /// The words or the number, for people.
     pub text: String,
-    /// Which kind of number it is, if it is one.
+    /// The provenance, if the value is a number.
     pub mark: Option<Mark>,
-    /// For a headline result: its output name and its unrounded number, for programs.
+    /// For a headline result: the name under which scripts can read it, and its unrounded value.
     pub output: Option<(&'static str, f64)>,
 }
 
 impl Value {
-    /// A number of the given kind.
+    /// A number with the given provenance.
     pub fn marked(text: String, mark: Mark) -> Self {
         Self { text, mark: Some(mark), output: None }
     }
@@ -71,7 +72,7 @@ impl Value {
         Self::marked(text, Mark::Published(source.into()))
     }
 
-    /// This as the headline result `name`, whose unrounded value is `number`.
+    /// Exposes the value to scripts as the headline result `name`, whose unrounded value is `number`.
     pub fn output(self, name: &'static str, number: f64) -> Self {
         Self { output: Some((name, number)), ..self }
     }
@@ -98,9 +99,9 @@ impl From<Rich> for Value {
 /// A run of one style.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Span {
-    /// How it looks.
+    /// The style of the whole span.
     pub style: Style,
-    /// Its words and numbers, in order.
+    /// The span's words and numbers, in order.
     pub values: Vec<Value>,
 }
 
@@ -109,16 +110,17 @@ pub struct Span {
 pub struct Rich(pub Vec<Span>);
 
 impl Rich {
-    /// This, a space, and then `next`.
+    /// Appends a space and then `next`.
     pub fn then(mut self, next: Rich) -> Self {
         self.0.push(Span { style: Style::Plain, values: vec![" ".into()] });
         self.0.extend(next.0);
         self
     }
 
-    /// The spans, each with the punctuation that must stay on its line, which is moved out of the next span.
+    /// Pairs each span with the trailing punctuation that must stay on its line, which is moved out of the next span.
     ///
-    /// Only a term has any. It is laid out as a box, and a line that broke after the box would begin with a comma.
+    /// Only a glossary term gets such punctuation. A term is laid out as an inline box, so the browser could otherwise
+    /// break the line after it and start the next line with a comma.
     pub fn into_runs(self) -> Vec<(Span, String)> {
         let (mut spans, mut runs) = (self.0.into_iter().peekable(), Vec::new());
         while let Some(span) = spans.next() {
@@ -134,7 +136,7 @@ impl Rich {
     }
 }
 
-/// Sentences, with a space between each two.
+/// Joins sentences with spaces.
 impl FromIterator<Rich> for Rich {
     fn from_iter<T: IntoIterator<Item = Rich>>(sentences: T) -> Self {
         sentences.into_iter().reduce(Self::then).unwrap_or_default()
@@ -159,7 +161,7 @@ enum Piece {
     Placeholder(String),
 }
 
-/// A sentence or a label as the content writes it.
+/// A parsed template for a sentence or a label, with its placeholders not yet filled.
 #[derive(Clone, Debug, Deserialize, PartialEq)]
 #[serde(try_from = "String")]
 pub struct Text(Vec<(Style, Vec<Piece>)>);
@@ -179,12 +181,12 @@ impl Text {
         )
     }
 
-    /// A text that has no placeholders.
+    /// Renders a text that has no placeholders. Any placeholder is left empty.
     pub fn plain(&self) -> Rich {
         self.fill(&|_| Value::default())
     }
 
-    /// The names of its placeholders.
+    /// The names of the text's placeholders.
     pub fn placeholders(&self) -> impl Iterator<Item = &str> {
         self.0.iter().flat_map(|(_, pieces)| pieces).filter_map(|piece| match piece {
             Piece::Placeholder(name) => Some(name.as_str()),

@@ -1,42 +1,42 @@
-//! A toy model of a chip whose fixed area is cut into equal cores.
+//! A toy model of Amdahl's law on a chip whose fixed area is divided into equal cores.
 //!
-//! A core's speed is the square root of its area, so one that is four times as large is only twice as
-//! fast. The serial share of a job runs on one core, and the rest on all of them.
+//! A core's speed is the square root of its area, so a core four times as large is only twice as fast. The serial
+//! fraction of a job runs on one core, and the rest runs on all cores.
 
 /// The most cores that the area can be cut into.
 pub const MOST_CORES: u32 = 4096;
 
-/// A job with a serial share, on some number of cores.
+/// A partly serial job, and the number of cores that run it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Split {
-    /// The share of the job that cannot be divided.
+    /// The fraction of the job that cannot be parallelised, from 0 to 1.
     pub serial: f64,
     /// How many cores the area is cut into.
     pub cores: f64,
 }
 
 impl Split {
-    /// The speed of one of the cores, where a core that takes the whole area has 1.
+    /// The speed of one core, relative to a single core that takes the chip's whole area.
     pub fn core_speed(self) -> f64 {
         1.0 / self.cores.sqrt()
     }
 
-    /// The speed of the chip on the job, on the same scale.
+    /// The speed of the whole chip on the job, on the same scale as [`Self::core_speed`].
     pub fn speed(self) -> f64 {
         self.core_speed() / (self.serial + (1.0 - self.serial) / self.cores)
     }
 
-    /// Amdahl's ceiling: the speed with any number of cores of this size.
+    /// Amdahl's limit: the speed with infinitely many cores of this size.
     pub fn ceiling(self) -> f64 {
         self.core_speed() / self.serial
     }
 
-    /// The share of the time in which one core works and the others wait.
+    /// The fraction of the run time in which one core works and the others wait.
     pub fn serial_time(self) -> f64 {
         self.speed() / self.ceiling()
     }
 
-    /// The same job on the power of two cores that runs it fastest.
+    /// Returns the same job with the power-of-two core count that runs it fastest.
     pub fn best(self) -> Self {
         let splits = (0..=MOST_CORES.ilog2()).rev().map(|power| Self { cores: f64::from(1_u32 << power), ..self });
         splits.max_by(|a, b| a.speed().total_cmp(&b.speed())).unwrap_or(self)

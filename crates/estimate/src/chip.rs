@@ -1,22 +1,23 @@
-//! One processor of a device, as units of lanes: peak = lanes x clock x work a cycle.
+//! The CPU or GPU of a device, modelled as units (cores or multiprocessors) that each have SIMD lanes. Peak FLOP/s is
+//! lanes x clock x FLOP per cycle.
 
 use content::{Content, Design, Device, Fact, PerSide, Side};
 
-/// Units of one kind: cores, or multiprocessors.
+/// A group of identical units: CPU cores, or GPU multiprocessors.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cluster<'a> {
-    /// How many there are.
+    /// The number of units.
     pub units: &'a Fact,
-    /// The f32 lanes of each.
+    /// The number of f32 lanes per unit.
     pub lanes: &'a Fact,
-    /// Their clock when all are busy, in GHz.
+    /// The clock when all units are busy, in GHz.
     pub clock_ghz: &'a Fact,
-    /// The clock of one that works alone.
+    /// The boost clock when only one unit is busy, in GHz.
     pub lone_clock_ghz: &'a Fact,
 }
 
 impl Cluster<'_> {
-    /// The lanes of all its units.
+    /// The total number of f32 lanes in the cluster.
     pub fn all_lanes(&self) -> f64 {
         self.units.value * self.lanes.value
     }
@@ -25,16 +26,16 @@ impl Cluster<'_> {
 /// A CPU or a GPU whose design is known. An Apple chip holds one of each.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chip<'a> {
-    /// The device that it is, or is part of.
+    /// The device that this chip is, or is part of.
     pub device: &'a Device,
-    /// That device's design.
+    /// The internal design of `device`.
     pub design: &'a Design,
     /// Whether this is the CPU or the GPU.
     pub side: Side,
     /// Whether `side` is the CPU.
     #[deprecated(note = "use `side`")]
     pub is_cpu: bool,
-    /// The units whose peak is quoted.
+    /// The units that the quoted peak refers to: all units, except any efficiency cores.
     pub main: Cluster<'a>,
     /// A CPU's efficiency cores.
     pub efficiency: Option<Cluster<'a>>,
@@ -42,9 +43,9 @@ pub struct Chip<'a> {
     pub cache_mb: Option<&'a Fact>,
     /// The f32 peak of the main units, in TFLOP/s.
     pub fp32_tflops: &'a Fact,
-    /// Its 16-bit peak.
+    /// The 16-bit peak in TFLOP/s, if the content lists one.
     pub half_tflops: Option<&'a Fact>,
-    /// The matrix units in each main unit.
+    /// The number of tensor cores or other matrix units in each main unit.
     pub matrix_units: Option<&'a Fact>,
 }
 
@@ -103,7 +104,8 @@ impl<'a> Chip<'a> {
         content.hardware.devices.iter().filter_map(move |device| Self::on_side(device, side))
     }
 
-    /// The race's chips. One whose design is not known gives way to the first on its side that has a design.
+    /// The CPU and GPU that `race.json` names. A named device that has no design is replaced by the first device on the
+    /// same side that has one.
     pub fn default_pair(content: &'a Content) -> PerSide<Self> {
         PerSide::from_fn(|side| {
             let (id, mut all) = (side.pick(&content.race.cpu, &content.race.gpu), Self::all_on_side(content, side));
@@ -117,32 +119,33 @@ impl<'a> Chip<'a> {
         Self::on_side(device, device.side())
     }
 
-    /// The bytes of its memory, which is sold in GiB. Where that is not known, nothing is held to be too large.
+    /// The memory capacity in bytes. An unknown capacity is infinite, so that no model is reported as too large.
     pub fn capacity(&self) -> f64 {
         self.design.memory_gb.known().map_or(f64::INFINITY, |gibibytes| gibibytes * f64::from(1_u32 << 30))
     }
 
-    /// How many of it would hold `bytes` between them.
+    /// The number of these chips needed to hold `bytes` in their combined memory. It is at least 1.
     pub fn needed_for(&self, bytes: f64) -> f64 {
         (bytes / self.capacity()).ceil().max(1.0)
     }
 
-    /// Its peak bandwidth, in bytes a second.
+    /// The peak memory bandwidth, in bytes per second.
     pub fn bandwidth(&self) -> f64 {
         1e9 * self.device.bandwidth_gb_s.value
     }
 
-    /// The peak that models run at: 16-bit on a GPU, and f32 vectors on a CPU unless `cpu_half`.
+    /// The peak that models run at, in TFLOP/s: the 16-bit peak on a GPU, and the f32 peak on a CPU unless `cpu_half`
+    /// is set.
     pub fn working_tflops(&self, cpu_half: bool) -> &'a Fact {
         if self.side == Side::Cpu && !cpu_half { self.fp32_tflops } else { self.best_tflops() }
     }
 
-    /// Its kinds of unit, the main ones first.
+    /// The chip's clusters: the main units, then any efficiency cores.
     pub fn clusters(&self) -> impl Iterator<Item = Cluster<'a>> {
         [self.main].into_iter().chain(self.efficiency)
     }
 
-    /// All its cores, or multiprocessors.
+    /// The total number of cores or multiprocessors, including efficiency cores.
     pub fn units(&self) -> f64 {
         self.clusters().map(|cluster| cluster.units.value).sum()
     }
@@ -152,7 +155,7 @@ impl<'a> Chip<'a> {
         self.fp32_tflops.value * 1e3 / (self.main.all_lanes() * self.main.clock_ghz.value)
     }
 
-    /// Its best peak on 16-bit numbers, in TFLOP/s. With none of its own it widens them to f32.
+    /// The 16-bit peak in TFLOP/s, or the f32 peak for a chip that has none and must widen 16-bit numbers to f32.
     pub fn best_tflops(&self) -> &'a Fact {
         self.half_tflops.unwrap_or(self.fp32_tflops)
     }
@@ -163,7 +166,7 @@ impl<'a> Chip<'a> {
         (cycles, cycles * self.main.all_lanes() * self.flop_per_cycle().round().max(1.0))
     }
 
-    /// The seconds and the joules of `flop` at the f32 peak and the rated power.
+    /// The time in seconds and the energy in joules to compute `flop`, at the f32 peak and the rated power.
     pub fn energy(&self, flop: f64) -> (f64, f64) {
         let seconds = flop / (self.fp32_tflops.value * 1e12);
         (seconds, seconds * self.design.power_w.value)

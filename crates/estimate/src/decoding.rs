@@ -1,31 +1,32 @@
-//! How fast a model writes: each step reads the weights once, and gives every reader one token.
+//! The speed of token generation. Each decoding step reads the weights once and produces one token for every sequence
+//! in the batch.
 
 use crate::calibration::Calibration;
 use crate::memory::Footprint;
 use crate::transformer::Account;
 use crate::{Chip, Time, Work};
 
-/// A model writing for some readers.
+/// A model that generates tokens for a batch of sequences on one or more devices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Decoding<'a> {
-    /// The model.
+    /// The model's parameter and FLOP counts.
     pub account: Account,
     /// The kind of device.
     pub chip: Chip<'a>,
-    /// How many of them share each layer.
+    /// The number of devices that each layer is split across (tensor parallelism).
     pub count: f64,
-    /// The bits of one weight.
+    /// The number of bits per weight.
     pub bits: f64,
-    /// The tokens that each reader has so far.
+    /// The context length of each sequence so far, in tokens.
     pub context: f64,
-    /// The readers.
+    /// The batch size: the number of sequences that are decoded together.
     pub batch: f64,
-    /// What published runs say.
+    /// The efficiency factors fitted to published runs.
     pub calibration: Calibration,
 }
 
 impl Decoding<'_> {
-    /// The work of one step.
+    /// The FLOP and memory traffic of one decoding step.
     pub fn work(&self) -> Work {
         let Self { account, bits, context, batch, .. } = self;
         Work {
@@ -34,7 +35,7 @@ impl Decoding<'_> {
         }
     }
 
-    /// The time of one step. Large matmuls reach the share of peak that they do in training.
+    /// The time of one decoding step. Its matmuls are assumed to reach the same fraction of peak as in training.
     pub fn time(&self) -> Time {
         let (Work { flop, bytes }, fit) = (self.work(), self.calibration.decoding);
         let rate = 1e12 * self.chip.working_tflops(false).value * self.calibration.utilisation(self.count);
@@ -45,17 +46,17 @@ impl Decoding<'_> {
         }
     }
 
-    /// The tokens that one reader sees in a second.
+    /// The tokens generated per second for each sequence of the batch.
     pub fn tokens_per_second(&self) -> f64 {
         1.0 / self.time().seconds()
     }
 
-    /// What it keeps in memory.
+    /// The memory needed for the weights, the KV cache and the activations.
     pub fn footprint(&self) -> Footprint {
         Footprint::inference(&self.account, self.bits, self.context, self.batch)
     }
 
-    /// The devices that would hold it, if there are fewer than that.
+    /// The number of devices needed to hold the footprint, or `None` if `count` devices are enough.
     pub fn devices_wanted(&self) -> Option<f64> {
         Some(self.chip.needed_for(self.footprint().total())).filter(|&needed| needed > self.count)
     }

@@ -1,4 +1,4 @@
-//! Renting against buying. Rent includes its electricity, and a purchase does not.
+//! The cost of renting devices compared with buying them. Rent includes electricity, and a purchase does not.
 
 use content::Costs;
 
@@ -10,19 +10,19 @@ pub const MONTH_HOURS: f64 = 730.5;
 /// A job that is run over and over, and the prices of the devices that run it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RentOrBuy {
-    /// The hours on the wall of one run.
+    /// The wall-clock time of one run, in hours.
     pub hours: f64,
-    /// The devices that it takes.
+    /// The number of devices that a run uses.
     pub count: f64,
-    /// The runs that are wanted in a month.
+    /// The number of runs wanted per month.
     pub runs: f64,
-    /// Dollars to buy one device, with its share of a host.
+    /// The price of one device in dollars, including its share of a host server.
     pub price: f64,
-    /// Dollars to rent one for an hour.
+    /// The rent of one device, in dollars per hour.
     pub rent: f64,
-    /// The kilowatts that one draws, with its cooling.
+    /// The power draw of one device including cooling, in kilowatts.
     pub kilowatts: f64,
-    /// Dollars for a kilowatt-hour.
+    /// The price of electricity, in dollars per kilowatt-hour.
     pub electricity: f64,
     /// The years that a bought device lasts.
     pub lifetime: f64,
@@ -33,7 +33,8 @@ pub struct RentOrBuy {
 pub type Deal = RentOrBuy;
 
 impl RentOrBuy {
-    /// One device at its listed prices, kept busy with runs of an hour.
+    /// One device at its listed prices, kept busy all month with one-hour runs. Returns `None` if the device lacks a
+    /// purchase price or a rental price.
     pub fn listed(chip: &Chip, costs: &Costs) -> Option<Self> {
         Some(Self {
             hours: 1.0,
@@ -47,22 +48,22 @@ impl RentOrBuy {
         })
     }
 
-    /// The cost of `runs` on rented devices.
+    /// The cost in dollars of `runs` runs on rented devices.
     pub fn rented(&self, runs: f64) -> f64 {
         runs * self.hours * self.count * self.rent
     }
 
-    /// The electricity of `runs` on bought ones.
+    /// The electricity cost in dollars of `runs` runs on bought devices.
     pub fn powered(&self, runs: f64) -> f64 {
         runs * self.hours * self.count * self.kilowatts * self.electricity
     }
 
-    /// The cost of buying them, and of `runs` on them.
+    /// The cost in dollars of buying the devices and powering them for `runs` runs.
     pub fn bought(&self, runs: f64) -> f64 {
         self.count * self.price + self.powered(runs)
     }
 
-    /// The runs after which buying has cost less, if it ever has.
+    /// The number of runs after which buying is cheaper than renting, or `None` if it never is.
     pub fn break_even(&self) -> Option<f64> {
         let saving = self.rented(1.0) - self.powered(1.0);
         Some(self.bought(0.0) / saving).filter(|runs| saving > 0.0 && runs.is_finite())
@@ -73,12 +74,12 @@ impl RentOrBuy {
         MONTH_HOURS / self.hours
     }
 
-    /// The months that `runs` take on them.
+    /// The months needed for `runs` runs at the wanted monthly rate, or at the devices' capacity if that is lower.
     pub fn months(&self, runs: f64) -> f64 {
         runs / self.runs.min(self.capacity())
     }
 
-    /// The runs that they do before they wear out.
+    /// The number of runs that the bought devices complete within their lifetime.
     pub fn lifetime_runs(&self) -> f64 {
         12.0 * self.lifetime / self.months(1.0)
     }

@@ -1,35 +1,35 @@
-//! Landmark runs against the growth of one chip.
+//! Compares the growth of landmark training runs with the growth of a single chip.
 
 use content::{Claim, Milestone};
 
 use crate::Chip;
 use crate::training::Network;
 
-/// The days that one chip is given, to be drawn beside whole runs.
+/// The days of computing that one chip is credited with, so that its FLOP can be plotted beside whole training runs.
 pub const CHIP_DAYS: f64 = 30.0;
 
-/// A way to size a run.
+/// A measure of the size of a training run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Measure {
-    /// Its arithmetic.
+    /// The total training compute, in FLOP.
     Flop,
-    /// Its model.
+    /// The number of parameters in the model.
     Parameters,
-    /// Its chips.
+    /// The number of chips used.
     Count,
 }
 
 impl Measure {
-    /// All three, with their names in links.
+    /// Every measure, with its name in URLs.
     pub const ALL: [(Self, &str); 3] = [(Self::Flop, "flop"), (Self::Parameters, "parameters"), (Self::Count, "count")];
 
-    /// A run's size, if it is known.
+    /// The size of `run` by this measure, if it is known.
     pub fn of_run(self, run: &Milestone) -> Option<&Claim> {
         [Some(&run.flop), run.parameters.as_ref(), run.count.as_ref()][self as usize]
     }
 
-    /// What one chip comes to on the same axis: its FLOP in [`CHIP_DAYS`] at peak, the parameters that its
-    /// memory can train, or how many of the `first` chip it is worth.
+    /// The comparable value for one chip: its FLOP in [`CHIP_DAYS`] at peak, the number of parameters whose training
+    /// state fits in its memory, or its peak as a multiple of the `first` chip's peak.
     pub fn of_chip(self, chip: &Chip, first: &Chip) -> f64 {
         match self {
             Self::Flop => 1e12 * chip.best_tflops().value * CHIP_DAYS * 86_400.0,

@@ -1,7 +1,8 @@
-//! Eight problems whose numbers follow from a seed. Each is an input of a figure's own formula, so the
+//! Generates eight homework problems from a seed. Each problem is an input to the formula that a figure uses, so the
 //! worked answer and the figure cannot differ.
 //!
-//! A seed keeps its sheet in later releases, so the draws below keep their order and their choices.
+//! A seed must give the same problems in later releases, so do not change the order of the random draws below or the
+//! lists that they draw from.
 
 use content::{Content, Model};
 use fastrand::Rng;
@@ -22,32 +23,33 @@ pub struct Sheet<'a> {
     pub product: (f64, Matchup<'a>),
     /// What are the peaks of a CPU and a GPU?
     pub peaks: [Chip<'a>; 2],
-    /// What do more cores gain?
+    /// What speed-up does Amdahl's law allow on this many cores?
     pub split: Split,
-    /// How much memory do the scores of one layer of this model take, at this length?
+    /// How much memory do the attention scores of one layer of this model take, at this sequence length?
     pub scores: (&'a Model, Heads, f64),
     /// How long does a model take to load?
     pub loading: (&'a Model, Loading<'a>),
     /// How many tokens a second can a chip's memory allow?
     pub ceiling: (&'a Model, Loading<'a>),
-    /// What does a training run take?
+    /// How much compute and time does a training run take?
     pub training: (&'a Model, Training<'a>),
-    /// When does buying pay?
+    /// After how many fine-tuning runs is buying a GPU cheaper than renting it?
     pub deal: (&'a Model, Training<'a>, RentOrBuy),
 }
 
-/// `Rng::choice` draws a `usize`, which differs between the page and a native program.
+/// Picks a random element. `Rng::choice` is avoided because it draws a `usize`, whose width differs between wasm and
+/// native builds, so the same seed would give different problems.
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.u32(..choices.len() as u32) as usize]
 }
 
-/// A multiple of `step` from `least` to `most`.
+/// Draws a random multiple of `step` from `least` to `most`, inclusive.
 fn multiple(rng: &mut Rng, least: u32, most: u32, step: u32) -> f64 {
     f64::from(step * rng.u32(least / step..=most / step))
 }
 
 impl<'a> Sheet<'a> {
-    /// The sheet of `seed`, from the chips and the models that the figures about cost compare.
+    /// Generates the problems for `seed`, using the chips and models that the cost figures compare.
     pub fn new(content: &'a Content, seed: u64) -> Self {
         const CHECKED: &str = "the content's checks allow only known ids";
         let (rng, costs, calibration) = (&mut Rng::with_seed(seed), &content.costs, Calibration::of(&content.runs));
@@ -63,9 +65,10 @@ impl<'a> Sheet<'a> {
         let peaks = [pick(rng, &cpus), pick(rng, &gpus)];
         let split =
             Split { serial: 0.05, cores: pick(rng, &[4.0, 9.0, 25.0, 36.0, 64.0, 100.0, 256.0, 400.0, 1024.0]) };
-        let attender = pick(rng, &[content.models.small(), content.models.large()]);
-        let heads = Heads { count: attender.shape.heads as f64, width: attender.shape.head_width() as f64 };
-        let scores = (attender, heads, multiple(rng, 4000, 60_000, 1000));
+        let attention_model = pick(rng, &[content.models.small(), content.models.large()]);
+        let heads =
+            Heads { count: attention_model.shape.heads as f64, width: attention_model.shape.head_width() as f64 };
+        let scores = (attention_model, heads, multiple(rng, 4000, 60_000, 1000));
 
         let mut load = |models: &[&'a Model], chips: &[Chip<'a>]| {
             let (model, chip, bits) = (pick(rng, models), pick(rng, chips), pick(rng, &[4.0, 8.0, 16.0]));
@@ -81,14 +84,14 @@ impl<'a> Sheet<'a> {
         let run = |model: &Model, tokens: f64, chip: Chip<'a>| {
             Training::new(Network::of(&Account::new(&model.shape)), tokens, chip, calibration)
         };
-        let learner = pick(rng, &models[1..]);
+        let trained_model = pick(rng, &models[1..]);
         let training = Training {
             count: pick(rng, &[64.0, 128.0, 256.0, 512.0, 1024.0]),
             utilisation: Some(multiple(rng, 30, 50, 5) / 100.0),
-            ..run(learner, 1e9 * multiple(rng, 100, 2000, 100), pick(rng, &gpus[1..]))
+            ..run(trained_model, 1e9 * multiple(rng, 100, 2000, 100), pick(rng, &gpus[1..]))
         };
         let tune = run(models[0], 1e6 * multiple(rng, 500, 3000, 100), pick(rng, &gpus[1..]));
-        let deal = RentOrBuy {
+        let rent_or_buy = RentOrBuy {
             hours: tune.seconds() / 3600.0,
             count: 1.0,
             runs: multiple(rng, 10, 20, 1),
@@ -105,8 +108,8 @@ impl<'a> Sheet<'a> {
             scores,
             loading,
             ceiling,
-            training: (learner, training),
-            deal: (models[0], tune, deal),
+            training: (trained_model, training),
+            deal: (models[0], tune, rent_or_buy),
         }
     }
 

@@ -1,4 +1,4 @@
-//! A toy model of one core and one multiprocessor, tick by tick: how each meets slow memory, and a branch.
+//! A tick-by-tick toy model of how one CPU core and one GPU multiprocessor handle memory latency and branches.
 
 /// Ticks that a fetch from memory takes.
 pub const MEMORY_TICKS: usize = 14;
@@ -6,36 +6,37 @@ pub const MEMORY_TICKS: usize = 14;
 pub const CACHE_TICKS: usize = 1;
 /// Ticks of arithmetic that follow each fetch.
 pub const WORK_TICKS: usize = 2;
-/// Fetches in one batch of tasks.
+/// The number of fetches that each batch of tasks makes. On a GPU, a batch stands for a warp.
 pub const FETCHES: usize = 3;
-/// The batches that hide all of a multiprocessor's waiting.
+/// The number of resident batches that a multiprocessor needs to hide memory latency completely.
 pub const MOST_BATCHES: usize = (MEMORY_TICKS + WORK_TICKS) / WORK_TICKS;
-/// Ticks before a branch, and again after it.
+/// Ticks of code that all lanes run before a branch, and again after it.
 pub const COMMON_TICKS: usize = 2;
-/// Ticks along one way of a branch.
+/// Ticks that one path of a branch takes.
 pub const WAY_TICKS: usize = 4;
-/// The most ways that a branch has.
+/// The maximum number of paths in a branch.
 pub const MOST_WAYS: usize = 8;
 
 /// What one row of a timeline does in one tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tick {
-    /// Nothing: it has not begun, or is over.
+    /// The row has not started, or has finished.
     Idle,
-    /// Arithmetic.
+    /// The row does arithmetic.
     Work,
-    /// It waits for the cache.
+    /// The row waits for the cache.
     Cache,
-    /// It waits for memory.
+    /// The row waits for main memory.
     Memory,
-    /// It sits out while other lanes go their way.
+    /// The row's lanes are masked off while other lanes run their path of a branch.
     Masked,
 }
 
-/// Rows of work on one unit. A row is a batch of tasks, or the lanes that go one way.
+/// The activity of one core or multiprocessor over time. Each row is a batch of tasks, or the lanes that take one path
+/// of a branch.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Timeline {
-    /// Each row's ticks, up to its last.
+    /// Each row's activity per tick, from tick 0 until the row finishes.
     pub rows: Vec<Vec<Tick>>,
 }
 
@@ -44,7 +45,8 @@ fn run(tick: Tick, count: usize) -> impl Iterator<Item = Tick> + Clone {
 }
 
 impl Timeline {
-    /// A core takes batches one after another, as many as begin within `ticks`. Its cache is warm.
+    /// The timeline of a CPU core with a warm cache that runs batches one after another. It includes every batch that
+    /// starts within `ticks`.
     pub fn core_fetching(ticks: usize) -> Self {
         let length = FETCHES * (CACHE_TICKS + WORK_TICKS);
         let batch = run(Tick::Cache, CACHE_TICKS).chain(run(Tick::Work, WORK_TICKS)).cycle().take(length);
@@ -55,12 +57,13 @@ impl Timeline {
         }
     }
 
-    /// A multiprocessor holds `batches`, and gives its lanes to the first whose numbers have come.
+    /// The timeline of a multiprocessor with `batches` resident batches, which runs whichever batch's data arrives
+    /// first.
     pub fn multiprocessor_fetching(batches: usize) -> Self {
         let (mut rows, mut lanes_free) = (vec![Vec::new(); batches], 0);
         for _ in 0..FETCHES {
             for row in &mut rows {
-                // A batch that could not have the lanes any sooner is started late.
+                // Delay the fetch so that its data arrives just as the lanes become free.
                 let start = lanes_free.max(row.len() + MEMORY_TICKS);
                 row.resize(start - MEMORY_TICKS, Tick::Idle);
                 row.extend(run(Tick::Memory, MEMORY_TICKS).chain(run(Tick::Work, WORK_TICKS)));
@@ -70,8 +73,8 @@ impl Timeline {
         Self { rows }
     }
 
-    /// Lanes that share an instruction meet a branch with `ways`, and go down each in turn. A core with
-    /// one task has one way to go.
+    /// The timeline of branch divergence: lanes that share an instruction stream run each of `ways` paths one after
+    /// another. A CPU core with a single task is the case `ways == 1`.
     pub fn branching(ways: usize) -> Self {
         let row = |own: usize| {
             let branch = (0..ways).flat_map(|way| run(if way == own { Tick::Work } else { Tick::Masked }, WAY_TICKS));
@@ -80,12 +83,12 @@ impl Timeline {
         Self { rows: (0..ways).map(row).collect() }
     }
 
-    /// The ticks until all rows are over.
+    /// The number of ticks until all rows have finished.
     pub fn ticks(&self) -> usize {
         self.rows.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    /// The ticks until the first row is over.
+    /// The number of ticks until the first row has finished.
     pub fn latency(&self) -> usize {
         self.rows.first().map_or(0, Vec::len)
     }
@@ -95,17 +98,17 @@ impl Timeline {
         self.rows.iter().map(move |row| row.get(tick).copied().unwrap_or(Tick::Idle))
     }
 
-    /// The rows that are over after `ticks`.
+    /// The number of rows that have finished after `ticks`.
     pub fn finished(&self, ticks: usize) -> usize {
         self.rows.iter().filter(|row| row.len() <= ticks).count()
     }
 
-    /// Of the ticks of the first row, the share that are arithmetic.
+    /// The fraction of the first row's ticks that are spent on arithmetic.
     pub fn own_share(&self) -> f64 {
         self.rows[0].iter().filter(|&&tick| tick == Tick::Work).count() as f64 / self.latency() as f64
     }
 
-    /// The share of ticks in which the lanes have work, once fetching is in full swing.
+    /// The fraction of ticks in which the lanes do arithmetic, in the steady state where the batches overlap.
     pub fn busy_share(&self) -> f64 {
         let overlapping = self.at(self.latency() - 1).filter(|&tick| tick != Tick::Idle).count();
         self.own_share() * overlapping as f64

@@ -1,7 +1,7 @@
-//! Every formula behind an estimated number, and the small models that the animations play.
+//! The formulas behind every estimated number on the page, and the toy models that drive the animations.
 //!
-//! One idea runs through them all: a job takes as long as its arithmetic or its memory traffic,
-//! whichever is slower, after a fixed delay to start.
+//! The estimates share one model: a job takes a fixed start-up delay, plus the time of its arithmetic or of its memory
+//! traffic, whichever is longer.
 
 pub mod amdahl;
 pub mod attention;
@@ -30,6 +30,6 @@ pub use chip::{Chip, Cluster};
 pub use time::{Limit, Matchup, Time, Work};
 pub use verdict::{Comparison, Lead, Outcome, Verdict, is_tie};
 
-/// Both chips' seconds at one size.
+/// The former name of [`Comparison`].
 #[deprecated(note = "renamed to `Comparison`")]
 pub type Heat = Comparison;

@@ -1,22 +1,22 @@
-//! Matrix products: how two toy chips fill a small one, and the work of real ones.
+//! Matrix multiplication: a toy CPU and GPU that compute a small product, and the work of realistic products.
 
 use crate::Work;
 
 /// A toy chip that fills the cells of a product in reading order, one cell for each worker at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Filler {
-    /// Its cores, or lanes.
+    /// The number of cores or lanes that work in parallel.
     pub workers: usize,
-    /// The ticks that one of them takes over a multiply-add.
+    /// The ticks that one worker takes per multiply-add.
     pub pace: usize,
-    /// The ticks before any starts.
+    /// The launch overhead: the ticks before any worker starts.
     pub delay: usize,
 }
 
 impl Filler {
-    /// A few quick cores.
+    /// The toy CPU: a few fast cores.
     pub const CPU: Self = Self { workers: 3, pace: 1, delay: 0 };
-    /// Many slow lanes, which must first be launched.
+    /// The toy GPU: many slow lanes, with a launch overhead.
     pub const GPU: Self = Self { workers: 16, pace: 2, delay: 12 };
 
     /// The ticks that a product of side `n` takes.
@@ -24,7 +24,8 @@ impl Filler {
         self.delay + (n * n).div_ceil(self.workers) * n * self.pace
     }
 
-    /// The terms of the sum in `cell` that are added after `ticks`, once a worker has taken it up.
+    /// The number of terms of `cell`'s dot product that have been added after `ticks`, in a product of side `n`.
+    /// Returns `None` until a worker starts on the cell.
     pub fn terms(self, n: usize, cell: usize, ticks: usize) -> Option<usize> {
         let start = self.delay + cell / self.workers * n * self.pace;
         Some((ticks.checked_sub(start)? / self.pace).min(n))
@@ -36,13 +37,13 @@ impl Filler {
     }
 }
 
-/// The side of the three smaller jobs.
+/// The vector length and matrix side in every [`Scale`] except the transformer layer.
 pub const SIDE: usize = 1000;
 /// The sequences in the transformer layer's batch.
 pub const BATCH: usize = 32;
-/// The tokens in each.
+/// The number of tokens in each sequence.
 pub const TOKENS: usize = 512;
-/// The numbers that stand for a token.
+/// The transformer layer's hidden size: the length of a token's vector.
 pub const WIDTH: usize = 768;
 /// The layer's attention heads.
 pub const HEADS: usize = 12;
@@ -50,40 +51,40 @@ pub const HEADS: usize = 12;
 /// Four jobs, each much larger than the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scale {
-    /// One row by one column.
+    /// The dot product of two vectors.
     Dot,
-    /// One row by a square matrix.
+    /// A vector times a square matrix, as in one dense layer.
     Layer,
-    /// Two square matrices.
+    /// The product of two square matrices.
     Product,
     /// The matmuls and the attention of one transformer layer, on a batch.
     Transformer,
 }
 
 impl Scale {
-    /// All four, smallest first.
+    /// Every scale, smallest first.
     pub const ALL: [Self; 4] = [Self::Dot, Self::Layer, Self::Product, Self::Transformer];
 
-    /// Its name in links.
+    /// The scale's name in URLs.
     pub fn name(self) -> &'static str {
         ["dot", "layer", "product", "transformer"][self as usize]
     }
 
-    /// Its products as [m, k, n], where a transformer layer is given `sequences`.
+    /// The `[m, k, n]` shapes of the job's matmuls. `sequences` is the batch size of the transformer layer.
     pub fn products(self, sequences: usize) -> Vec<[usize; 3]> {
         let rows = sequences * TOKENS;
         match self {
             Self::Dot => vec![[1, SIDE, 1]],
             Self::Layer => vec![[1, SIDE, SIDE]],
             Self::Product => vec![[SIDE; 3]],
-            // Q, K and V together, the output projection, and the MLP's two.
+            // The fused QKV projection, the output projection, and the MLP's two matmuls.
             Self::Transformer => {
                 vec![[rows, WIDTH, 3 * WIDTH], [rows, WIDTH, WIDTH], [rows, WIDTH, 4 * WIDTH], [rows, 4 * WIDTH, WIDTH]]
             }
         }
     }
 
-    /// Its work on f32 numbers, each step reading its inputs and writing its output once.
+    /// The job's FLOP and memory traffic in f32, if each operation reads its inputs and writes its output once.
     pub fn work(self) -> Work {
         let product = |sides: [usize; 3]| {
             let [m, k, n] = sides.map(|side| side as f64);

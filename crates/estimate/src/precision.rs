@@ -1,19 +1,20 @@
-//! One weight, kept in fewer and fewer bits.
+//! How one weight is encoded and rounded in number formats from 32 bits down to 4.
 
 /// A weight in one number format.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stored {
-    /// The bits that it takes.
+    /// The width of the format, in bits.
     pub width: u32,
-    /// How many of those, after the sign, are an exponent.
+    /// The number of exponent bits, which follow the sign bit. It is 0 for an integer format.
     pub exponent_bits: u32,
-    /// The bits, in the low end of the word.
+    /// The encoded weight, in the low `width` bits.
     pub bits: u32,
-    /// What they stand for.
+    /// The value that `bits` decodes to.
     pub value: f64,
 }
 
-/// A weight from -1 to 1 as an f32, as a bfloat16, and as 8-bit and 4-bit integers whose largest stands for 1.
+/// Encodes a weight from -1 to 1 as an f32, a bfloat16, an 8-bit integer and a 4-bit integer. The integers are scaled
+/// so that their largest value represents 1.
 pub fn formats(weight: f32) -> [Stored; 4] {
     let bits = weight.to_bits();
     // A bfloat16 is the top half of an f32, rounded to the nearest, with ties to even.

@@ -1,35 +1,36 @@
-//! The roofline: the most FLOP a second that a device can reach, by a job's FLOP for each byte.
+//! The roofline model: the highest FLOP/s that a device can reach, as a function of a job's arithmetic intensity (FLOP
+//! per byte).
 
 use crate::decoding::Decoding;
 use crate::{Time, Work};
 
-/// A device's two limits.
+/// A device's roofline, which its peak compute and its peak memory bandwidth define.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Roof {
-    /// FLOP a second.
+    /// The peak compute, in FLOP/s.
     pub peak: f64,
-    /// Bytes a second.
+    /// The peak memory bandwidth, in bytes per second.
     pub bandwidth: f64,
 }
 
 impl Roof {
-    /// The intensity from which on arithmetic is the limit.
+    /// The ridge point: the intensity, in FLOP per byte, at which a job becomes compute-bound.
     pub fn ridge(self) -> f64 {
         self.peak / self.bandwidth
     }
 
-    /// Its height at an intensity.
+    /// The attainable FLOP/s at `intensity` FLOP per byte.
     pub fn at(self, intensity: f64) -> f64 {
         self.peak.min(intensity * self.bandwidth)
     }
 
-    /// The time of `work` that runs right on it.
+    /// The time of `work` at the attainable speed, with no launch overhead.
     pub fn time(self, work: Work) -> Time {
         Time { delay: 0.0, arithmetic: work.flop / self.peak, memory: work.bytes / self.bandwidth }
     }
 
-    /// The smallest batch, up to `most`, at which decoding reaches the ridge. Each reader brings a cache
-    /// of their own, so with a long context none does.
+    /// The smallest batch size, up to `most`, at which decoding reaches the ridge point. Each sequence reads its own KV
+    /// cache, so with a long context no batch size does, and the result is `None`.
     pub fn batch_at_ridge(self, decoding: &Decoding, most: u32) -> Option<f64> {
         (1..=most).map(f64::from).find(|&batch| Decoding { batch, ..*decoding }.work().intensity() >= self.ridge())
     }

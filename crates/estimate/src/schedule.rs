@@ -1,8 +1,8 @@
-//! A small scheduling model: who finishes a job first, and which lanes work meanwhile.
+//! A small scheduling model of when a chip finishes a workload, and which lanes are busy meanwhile.
 //!
-//! A chip is a set of teams. A team is the lanes that share an instruction: a core's vector lanes, or
-//! a warp of a multiprocessor. Tasks are dealt out a team's width at a time, to whichever team would
-//! finish them first. Memory is left out.
+//! A chip is a set of SIMD groups. A SIMD group is the lanes that share an instruction: a core's vector lanes, or a
+//! warp of a multiprocessor. Tasks are assigned one group's width at a time, to whichever group would finish them
+//! first. Memory is not modelled.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,17 +12,17 @@ use content::{Content, Side};
 
 use crate::Chip;
 
-/// The lanes of a multiprocessor that share an instruction.
+/// The warp size: the number of a multiprocessor's lanes that share an instruction.
 pub const WARP_LANES: usize = 32;
 
-/// What both chips are given to do.
+/// The kind of work that is scheduled on both chips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Workload {
     /// Many tasks with the same steps, none of which waits for another.
     Independent,
     /// One task, in which every step waits for the one before.
     Chain,
-    /// Some tasks, in each of which the last result chooses the next step.
+    /// Tasks that branch on each result, so that the lanes of a SIMD group diverge.
     Branchy,
 }
 
@@ -31,15 +31,15 @@ pub enum Workload {
 pub type Job = Workload;
 
 impl Workload {
-    /// All three.
+    /// Every workload.
     pub const ALL: [Self; 3] = [Self::Independent, Self::Chain, Self::Branchy];
 
-    /// Its name in links.
+    /// The workload's name in URLs.
     pub fn name(self) -> &'static str {
         ["independent", "chain", "branchy"][self as usize]
     }
 
-    /// How many tasks it has.
+    /// The number of tasks in the workload.
     pub fn tasks(self) -> usize {
         [250_000, 1, 1_000][self as usize]
     }
@@ -50,27 +50,28 @@ impl Workload {
     }
 }
 
+/// The lanes of one core or multiprocessor that share an instruction.
 #[derive(Clone, Debug, PartialEq)]
-struct Team {
+struct SimdGroup {
     unit: usize,
     lanes: Range<usize>,
-    /// The seconds of one task, or of a full width of them that keep in step.
+    /// The seconds that one task takes. A full group of tasks in lockstep takes the same time.
     task_seconds: f64,
-    /// The tasks that it was dealt.
+    /// The number of tasks assigned to the group.
     tasks: usize,
 }
 
-/// One job on one chip.
+/// The assignment of one workload's tasks to the lanes of one chip.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schedule {
     job: Workload,
     /// The seconds before any lane starts.
     pub delay: f64,
-    teams: Vec<Team>,
+    groups: Vec<SimdGroup>,
 }
 
 impl Schedule {
-    /// Deals `job` out over `chip`.
+    /// Distributes the tasks of `job` over the lanes of `chip`.
     pub fn new(chip: &Chip, job: Workload, content: &Content) -> Self {
         let (assumptions, model) = (&content.hardware.assumptions, &content.architecture);
         let (delay, wait) = match chip.side {
@@ -78,62 +79,65 @@ impl Schedule {
             Side::Gpu => (&assumptions.gpu_launch_us, &model.gpu_wait_cycles),
         };
         let cycles = if job == Workload::Independent { 2.0 / chip.flop_per_cycle() } else { wait.value };
-        let (mut teams, mut first_unit) = (Vec::new(), 0);
+        let (mut groups, mut first_unit) = (Vec::new(), 0);
         for cluster in chip.clusters() {
             let (units, lanes) = (cluster.units.value as usize, cluster.lanes.value as usize);
             let clock = if job == Workload::Chain { cluster.lone_clock_ghz } else { cluster.clock_ghz };
             let task_seconds = job.steps() * cycles / (clock.value * 1e9);
             let width = chip.side.pick(lanes, WARP_LANES);
-            // Every unit gets one team's work before any gets a second's.
+            // Ties go to the lower index, so this order gives every unit one busy group before any has two.
             for start in (0..lanes).step_by(width) {
-                let team = |unit| Team { unit, lanes: start..lanes.min(start + width), task_seconds, tasks: 0 };
-                teams.extend((first_unit..first_unit + units).map(team));
+                let group = |unit| SimdGroup { unit, lanes: start..lanes.min(start + width), task_seconds, tasks: 0 };
+                groups.extend((first_unit..first_unit + units).map(group));
             }
             first_unit += units;
         }
-        let mut schedule = Self { job, delay: delay.value / 1e6, teams };
-        schedule.deal();
+        let mut schedule = Self { job, delay: delay.value / 1e6, groups };
+        schedule.assign_tasks();
         schedule
     }
 
-    fn deal(&mut self) {
-        // The bits of positive floats sort as the floats do.
-        let bid = |this: &Self, index: usize| {
-            let team = &this.teams[index];
-            Reverse(((this.turns(team, team.tasks + team.lanes.len()) * team.task_seconds).to_bits(), index))
+    fn assign_tasks(&mut self) {
+        // A min-heap of each group's finish time if it took more tasks. Positive floats sort as their bits do.
+        let heap_entry = |this: &Self, index: usize| {
+            let group = &this.groups[index];
+            Reverse(((this.rounds(group, group.tasks + group.lanes.len()) * group.task_seconds).to_bits(), index))
         };
-        let mut bids: BinaryHeap<_> = (0..self.teams.len()).map(|index| bid(self, index)).collect();
+        let mut finish_times: BinaryHeap<_> = (0..self.groups.len()).map(|index| heap_entry(self, index)).collect();
         let mut left = self.job.tasks();
-        while let Some(Reverse((_, index))) = bids.pop().filter(|_| left > 0) {
-            let dealt = left.min(self.teams[index].lanes.len());
-            self.teams[index].tasks += dealt;
-            left -= dealt;
-            bids.push(bid(self, index));
+        while let Some(Reverse((_, index))) = finish_times.pop().filter(|_| left > 0) {
+            let assigned = left.min(self.groups[index].lanes.len());
+            self.groups[index].tasks += assigned;
+            left -= assigned;
+            finish_times.push(heap_entry(self, index));
         }
     }
 
-    /// The tasks that `team` works on at once. Lanes whose tasks have parted ways must take turns.
-    fn abreast(&self, team: &Team) -> usize {
-        if self.job == Workload::Branchy { 1 } else { team.lanes.len() }
+    /// The number of tasks that `group` runs at once. Divergent tasks must run one after another.
+    fn concurrent_tasks(&self, group: &SimdGroup) -> usize {
+        if self.job == Workload::Branchy { 1 } else { group.lanes.len() }
     }
 
-    fn turns(&self, team: &Team, tasks: usize) -> f64 {
-        tasks.div_ceil(self.abreast(team)) as f64
+    /// The number of sequential rounds in which `group` runs `tasks` tasks.
+    fn rounds(&self, group: &SimdGroup, tasks: usize) -> f64 {
+        tasks.div_ceil(self.concurrent_tasks(group)) as f64
     }
 
     /// The seconds until the job is done.
     pub fn seconds(&self) -> f64 {
-        self.delay + self.teams.iter().map(|team| self.turns(team, team.tasks) * team.task_seconds).fold(0.0, f64::max)
+        self.delay
+            + self.groups.iter().map(|group| self.rounds(group, group.tasks) * group.task_seconds).fold(0.0, f64::max)
     }
 
-    /// The tasks that `team` has finished by `seconds`, those in hand, and how far along those are.
-    fn state(&self, team: &Team, seconds: f64) -> (usize, usize, f64) {
+    /// The state of `group` at `seconds`: the number of finished tasks, the number of running tasks, and the running
+    /// tasks' progress from 0 to 1.
+    fn state(&self, group: &SimdGroup, seconds: f64) -> (usize, usize, f64) {
         if seconds < self.delay {
             return (0, 0, 0.0);
         }
-        let turns = (seconds - self.delay) / team.task_seconds;
-        let finished = (turns as usize).saturating_mul(self.abreast(team)).min(team.tasks);
-        (finished, self.abreast(team).min(team.tasks - finished), turns.fract())
+        let rounds = (seconds - self.delay) / group.task_seconds;
+        let finished = (rounds as usize).saturating_mul(self.concurrent_tasks(group)).min(group.tasks);
+        (finished, self.concurrent_tasks(group).min(group.tasks - finished), rounds.fract())
     }
 
     /// The share of the job that is done by `seconds`.
@@ -141,17 +145,17 @@ impl Schedule {
         if seconds >= self.seconds() {
             return 1.0;
         }
-        let states = self.teams.iter().map(|team| self.state(team, seconds));
-        states.map(|(finished, in_hand, along)| finished as f64 + in_hand as f64 * along).sum::<f64>()
+        let states = self.groups.iter().map(|group| self.state(group, seconds));
+        states.map(|(finished, running, progress)| finished as f64 + running as f64 * progress).sum::<f64>()
             / self.job.tasks() as f64
     }
 
-    /// The lanes that are at work at `seconds`, as runs of them within a unit.
+    /// The lanes that are busy at `seconds`, as pairs of a unit's index and a range of its lanes.
     pub fn busy(&self, seconds: f64) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.teams.iter().filter_map(move |team| {
-            let (finished, in_hand, _) = self.state(team, seconds);
-            let start = team.lanes.start + finished % team.lanes.len();
-            (in_hand > 0).then_some((team.unit, start..start + in_hand))
+        self.groups.iter().filter_map(move |group| {
+            let (finished, running, _) = self.state(group, seconds);
+            let start = group.lanes.start + finished % group.lanes.len();
+            (running > 0).then_some((group.unit, start..start + running))
         })
     }
 }

@@ -7,14 +7,14 @@ use crate::Comparison;
 /// The size of a job.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Work {
-    /// Its arithmetic, with a multiply-add as 2 FLOP.
+    /// The number of floating-point operations, where a multiply-add counts as 2.
     pub flop: f64,
-    /// Its inputs and its output, each of which must cross the memory bus once.
+    /// The bytes of the inputs and the output, each of which must cross the memory bus once.
     pub bytes: f64,
 }
 
 impl Work {
-    /// Its FLOP for each byte.
+    /// The arithmetic intensity, in FLOP per byte.
     pub fn intensity(self) -> f64 {
         self.flop / self.bytes
     }
@@ -31,9 +31,9 @@ impl std::iter::Sum for Work {
 pub struct Time {
     /// The waiting that no work overlaps, such as a launch.
     pub delay: f64,
-    /// The arithmetic.
+    /// The time that the arithmetic takes.
     pub arithmetic: f64,
-    /// The memory traffic.
+    /// The time that the memory traffic takes.
     pub memory: f64,
 }
 
@@ -52,7 +52,7 @@ impl Time {
         self.delay + self.arithmetic.max(self.memory)
     }
 
-    /// The longest of its parts.
+    /// The bottleneck: whichever of the three parts is longest.
     pub fn limit(self) -> Limit {
         match self.arithmetic.max(self.memory) {
             work if self.delay > work => Limit::Delay,
@@ -61,20 +61,20 @@ impl Time {
         }
     }
 
-    /// The time of doing it `count` times over.
+    /// The time to repeat the job `count` times.
     pub fn times(self, count: f64) -> Self {
         Self { delay: count * self.delay, arithmetic: count * self.arithmetic, memory: count * self.memory }
     }
 }
 
-/// What a time mostly goes on.
+/// The part of a [`Time`] that is the bottleneck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    /// Waiting.
+    /// The job is bound by overhead, such as kernel launches.
     Delay,
-    /// Arithmetic.
+    /// The job is compute-bound.
     Arithmetic,
-    /// Memory traffic.
+    /// The job is memory-bound.
     Memory,
 }
 
@@ -85,19 +85,20 @@ pub struct Matchup<'a> {
     pub cpu: &'a Device,
     /// The GPU.
     pub gpu: &'a Device,
-    /// What copies cross, unless the two share their memory.
+    /// The interconnect that copies to the GPU cross, or `None` if the two chips share their memory.
     pub link: Option<&'a Link>,
-    /// The delays and the range.
+    /// The start-up delays, and the uncertainty factor of the estimates.
     pub assumptions: &'a Assumptions,
 }
 
 impl<'a> Matchup<'a> {
-    /// The chips with these ids, over the race's link.
+    /// Pairs the devices with these ids, over the interconnect that `race.json` names. Returns `None` if either id is
+    /// unknown.
     pub fn new(content: &'a Content, cpu: &str, gpu: &str) -> Option<Self> {
         Some(Self::of(content, content.hardware.device(cpu)?, content.hardware.device(gpu)?))
     }
 
-    /// The same for chips that need not be in the content.
+    /// Like [`Self::new`], but takes the devices themselves, which need not be listed in the content.
     pub fn of(content: &'a Content, cpu: &'a Device, gpu: &'a Device) -> Self {
         let hardware = &content.hardware;
         let link = hardware.link(&content.race.link).filter(|_| gpu.kind != Kind::Soc);
@@ -109,12 +110,12 @@ impl<'a> Matchup<'a> {
         side.pick(self.cpu, self.gpu)
     }
 
-    /// The CPU's time.
+    /// The CPU's estimated time for `work`.
     pub fn cpu_time(&self, work: Work) -> Time {
         Time::of(work, self.cpu, self.assumptions)
     }
 
-    /// The GPU's time, on data that is there already.
+    /// The GPU's estimated time for `work`, with the data already in its memory.
     pub fn gpu_time(&self, work: Work) -> Time {
         Time::of(work, self.gpu, self.assumptions)
     }
@@ -130,7 +131,7 @@ impl<'a> Matchup<'a> {
         self.compare(size, work)
     }
 
-    /// The arithmetic that the CPU gets through before the GPU has started.
+    /// The FLOP that the CPU completes before the GPU has launched its kernel.
     pub fn head_start_flop(&self) -> f64 {
         let microseconds = self.assumptions.gpu_launch_us.value - self.assumptions.cpu_start_us.value;
         microseconds.max(0.0) * self.cpu.fp32_tflops.value * 1e6

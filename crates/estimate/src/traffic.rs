@@ -1,7 +1,9 @@
-//! A toy of each rung of the ladder: which memory an 8 x 8 product touches, step by step.
+//! A toy model of the memory traffic of an 8 x 8 product C = A x B, step by step, for each rung of the optimisation
+//! ladder (a sequence of ever more optimised matmul kernels).
 //!
-//! Memory comes in lines of four numbers, or of eight in f16, and fetching one is a trip. The CPU
-//! keeps the lines that it used last. The GPU has four lanes, and keeps only the tiles that it is told to.
+//! Memory is fetched in cache lines of four numbers, or eight in f16, and each fetch counts as one trip to memory. The
+//! CPU has a least-recently-used cache. The GPU has four lanes, and keeps only the tiles that its kernel loads
+//! explicitly.
 
 use std::ops::Range;
 
@@ -10,46 +12,46 @@ pub const SIDE: usize = 8;
 /// The lines that a core's cache holds.
 pub const CACHE_LINES: usize = 6;
 
-/// Some cells of a matrix, one bit for each, in reading order.
+/// A set of matrix cells, as a bit mask in row-major order.
 pub type Cells = u64;
 
-/// Ranges of the rows of C, of the terms of a sum, and of the columns of C.
+/// A part of the product, as ranges of the rows of C, the inner dimension and the columns of C.
 type Piece = [Range<usize>; 3];
 
-/// What one step does. Arrays are for A and B.
+/// The memory accesses of one step. Each two-element array is `[A, B]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Step {
-    /// The numbers that it multiplies.
+    /// The input cells that the step multiplies.
     pub read: [Cells; 2],
-    /// The sums that it adds to.
+    /// The cells of C that the step adds to.
     pub summed: Cells,
-    /// The lines that it had to fetch.
+    /// The cells in the cache lines that the step fetched from main memory.
     pub fetched: [Cells; 2],
-    /// The lines that are in fast memory after it.
+    /// The cells that are in fast memory after the step.
     pub held: [Cells; 2],
-    /// The trips so far.
+    /// The number of cache lines fetched so far, including by this step.
     pub trips: usize,
 }
 
-/// One rung's way through the product.
+/// The memory access trace of one rung's kernel over the whole product.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Walk {
-    /// Numbers in a line.
+    /// The number of matrix elements in a cache line.
     pub line: usize,
-    /// Each adds one term to some sums.
+    /// The steps in order. Each step adds one term to one or more cells of C.
     pub steps: Vec<Step>,
 }
 
 #[derive(Clone, Copy)]
-enum Keeps {
+enum CachePolicy {
     Nothing,
-    /// This many lines.
+    /// Fast memory keeps this many of the most recently used lines.
     Recent(usize),
-    /// What the block at hand needs.
+    /// Fast memory keeps the inputs of the current block.
     Block,
 }
 
-/// The places of the two rungs that differ in more than their order.
+/// The indices of the two rungs that need special handling: multi-core and half precision.
 const ALL_CORES: usize = 4;
 const F16: usize = 9;
 
@@ -57,7 +59,7 @@ const ROWS: usize = 0;
 const TERMS: usize = 1;
 const COLS: usize = 2;
 
-/// Cuts `whole` into pieces of `size`, going through its three ranges in `order`, the slowest first.
+/// Cuts `whole` into pieces of `size`. `order` lists the axes from the outermost loop to the innermost.
 fn cut(whole: &Piece, size: [usize; 3], order: [usize; 3]) -> Vec<Piece> {
     order.into_iter().fold(vec![whole.clone()], |pieces, axis| {
         let parts = |piece: Piece| {
@@ -80,22 +82,22 @@ fn inputs([rows, terms, cols]: &Piece) -> [Cells; 2] {
 }
 
 impl Walk {
-    /// That of the rung at this place: five for the CPU, and five for the GPU.
+    /// Simulates the rung with index `rung`: 0 to 4 are the CPU's kernels, and 5 to 9 are the GPU's.
     pub fn of(rung: usize) -> Self {
         let (whole, dot, along_rows) = ([SIDE; 3], [ROWS, COLS, TERMS], [ROWS, TERMS, COLS]);
-        let cache = Keeps::Recent(CACHE_LINES);
-        // The size of a block, that of a step, the order within a block, and what is kept.
-        let (block, step, order, keeps) = [
+        let cache = CachePolicy::Recent(CACHE_LINES);
+        // For each rung: the block size, the step size, the loop order within a block, and the cache policy.
+        let (block, step, order, policy) = [
             (whole, [1, 1, 1], dot, cache),
             (whole, [1, 1, 1], along_rows, cache),
             ([SIDE, 4, 4], [1, 1, 1], along_rows, cache),
             ([SIDE, 4, 4], [1, 1, 4], along_rows, cache),
-            ([SIDE, 4, SIDE], [1, 1, SIDE], along_rows, Keeps::Recent(2 * CACHE_LINES)),
-            (whole, [4, 1, 1], dot, Keeps::Nothing),
-            (whole, [1, 1, 4], dot, Keeps::Nothing),
-            ([4, 4, 4], [1, 1, 4], dot, Keeps::Block),
-            ([SIDE, 4, SIDE], [SIDE, 1, SIDE], dot, Keeps::Block),
-            (whole, [SIDE, 1, SIDE], dot, Keeps::Block),
+            ([SIDE, 4, SIDE], [1, 1, SIDE], along_rows, CachePolicy::Recent(2 * CACHE_LINES)),
+            (whole, [4, 1, 1], dot, CachePolicy::Nothing),
+            (whole, [1, 1, 4], dot, CachePolicy::Nothing),
+            ([4, 4, 4], [1, 1, 4], dot, CachePolicy::Block),
+            ([SIDE, 4, SIDE], [SIDE, 1, SIDE], dot, CachePolicy::Block),
+            (whole, [SIDE, 1, SIDE], dot, CachePolicy::Block),
         ][rung];
         let line = if rung == F16 { 8 } else { 4 };
         let lines_of = |wanted: [Cells; 2]| {
@@ -109,10 +111,10 @@ impl Walk {
             for (index, piece) in cut(&block, step, order).iter().enumerate() {
                 let mut step =
                     Step { read: inputs(piece), summed: cells(&piece[ROWS], &piece[COLS]), ..Step::default() };
-                if matches!((keeps, index), (Keeps::Nothing, _) | (Keeps::Block, 0)) {
+                if matches!((policy, index), (CachePolicy::Nothing, _) | (CachePolicy::Block, 0)) {
                     kept.clear();
                 }
-                for wanted in lines_of(if matches!(keeps, Keeps::Block) { inputs(&block) } else { step.read }) {
+                for wanted in lines_of(if matches!(policy, CachePolicy::Block) { inputs(&block) } else { step.read }) {
                     if !kept.contains(&wanted) {
                         step.fetched[wanted.0] |= wanted.1;
                         // Two cores take half of the columns each, and both need every line of A.
@@ -121,7 +123,7 @@ impl Walk {
                     kept.retain(|&other| other != wanted);
                     kept.push(wanted);
                 }
-                if let Keeps::Recent(most) = keeps {
+                if let CachePolicy::Recent(most) = policy {
                     kept.drain(..kept.len().saturating_sub(most));
                 }
                 kept.iter().for_each(|&(matrix, cells)| step.held[matrix] |= cells);
@@ -131,7 +133,7 @@ impl Walk {
         Self { line, steps }
     }
 
-    /// The multiply-adds of one step.
+    /// The number of multiply-adds that each step does in parallel.
     pub fn at_once(&self) -> usize {
         SIDE.pow(3) / self.steps.len()
     }

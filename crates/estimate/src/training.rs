@@ -1,4 +1,5 @@
-//! What it takes to train a model: 6ND FLOP, over peak x utilisation x devices.
+//! The time, cost and energy of training a model. N parameters and D tokens take 6ND FLOP, at a speed of peak FLOP/s x
+//! utilisation x the number of devices.
 
 use crate::calibration::Calibration;
 use crate::memory::STATE_BYTES;
@@ -8,19 +9,19 @@ use crate::{Chip, Time};
 /// The tokens that a device works on between two updates.
 pub const STEP_TOKENS: f64 = 8192.0;
 
-/// A model, as far as training cares.
+/// The properties of a model that determine its training cost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Network {
-    /// All its parameters.
+    /// The total number of parameters.
     pub parameters: f64,
-    /// Those that one token uses.
+    /// The number of parameters that one token uses, which is fewer in a mixture-of-experts model.
     pub active: f64,
-    /// The bytes that one token leaves for the backward pass.
+    /// The bytes of activations saved per token for the backward pass.
     pub activation_bytes: f64,
 }
 
 impl Network {
-    /// A known model.
+    /// Takes the sizes from a model whose shape is known.
     pub fn of(account: &Account) -> Self {
         Self {
             parameters: account.parameters,
@@ -35,48 +36,49 @@ impl Network {
         Self { parameters, active: parameters, activation_bytes: 32.0 * width * width / 128.0 }
     }
 
-    /// The arithmetic of learning from `tokens`: 2 FLOP forward and 4 backward, for each parameter and token.
+    /// The FLOP of training on `tokens` tokens: 2 forward and 4 backward, per active parameter and token.
     pub fn flop(&self, tokens: f64) -> f64 {
         6.0 * self.active * tokens
     }
 
-    /// The bytes of its weights, gradients and optimiser state.
+    /// The bytes of the training state: the weights, the gradients and the optimiser state.
     pub fn state_bytes(&self) -> f64 {
         STATE_BYTES.iter().sum::<f64>() * self.parameters
     }
 }
 
-/// One epoch on some devices.
+/// A training run of one epoch on one or more identical devices.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Training<'a> {
-    /// What learns.
+    /// The model that is trained.
     pub network: Network,
-    /// The tokens that it reads.
+    /// The number of training tokens.
     pub tokens: f64,
     /// The kind of device.
     pub chip: Chip<'a>,
-    /// How many of them.
+    /// The number of devices.
     pub count: f64,
-    /// A CPU uses its 16-bit peak, and not its f32 vectors.
+    /// Whether a CPU runs at its 16-bit peak instead of its f32 peak.
     pub cpu_half: bool,
-    /// The share of peak to use in place of the calibrated one.
+    /// A fraction of peak FLOP/s that overrides the calibrated utilisation.
     pub utilisation: Option<f64>,
-    /// What published runs say.
+    /// The efficiency factors fitted to published runs.
     pub calibration: Calibration,
 }
 
 impl<'a> Training<'a> {
-    /// On one device, at the calibrated utilisation.
+    /// A run on one device, at the calibrated utilisation.
     pub fn new(network: Network, tokens: f64, chip: Chip<'a>, calibration: Calibration) -> Self {
         Self { network, tokens, chip, count: 1.0, cpu_half: false, utilisation: None, calibration }
     }
 
-    /// Its arithmetic.
+    /// The total FLOP of the run.
     pub fn flop(&self) -> f64 {
         self.network.flop(self.tokens)
     }
 
-    /// The memory traffic: activations out and back, and the state in use read and written at each update.
+    /// The run's memory traffic in bytes. Activations are written and read back, and the active parameters' training
+    /// state is read and written at each update.
     pub fn bytes(&self) -> f64 {
         let Network { active, activation_bytes, .. } = self.network;
         2.0 * self.tokens * (activation_bytes + STATE_BYTES.iter().sum::<f64>() * active / STEP_TOKENS)
@@ -87,12 +89,12 @@ impl<'a> Training<'a> {
         1e12 * self.chip.working_tflops(self.cpu_half).value
     }
 
-    /// The time on the wall. Its delay is what the devices spend communicating.
+    /// The wall-clock time of the run. Its `delay` is the time that the devices spend communicating.
     pub fn time(&self) -> Time {
         let arithmetic = self.flop() / self.peak() / self.count;
         let memory = self.bytes() / self.chip.bandwidth() / self.count;
         if let Some(share) = self.utilisation {
-            // The reader's own figure accounts for everything, memory included.
+            // A utilisation that the user gave already includes every loss, so memory must not add to the time.
             return Time { delay: 0.0, arithmetic: arithmetic / share, memory: memory.min(arithmetic / share) };
         }
         let fit = self.calibration.training;
@@ -100,12 +102,12 @@ impl<'a> Training<'a> {
         Time { delay, arithmetic: fit.slowness * arithmetic, memory: fit.slowness * memory }
     }
 
-    /// That time, in seconds.
+    /// The wall-clock time of the run, in seconds.
     pub fn seconds(&self) -> f64 {
         self.time().seconds()
     }
 
-    /// The share of peak that it comes to.
+    /// The fraction of peak FLOP/s that the run achieves (model FLOP utilisation).
     pub fn share_of_peak(&self) -> f64 {
         self.flop() / (self.peak() * self.count * self.seconds())
     }
@@ -120,12 +122,12 @@ impl<'a> Training<'a> {
         Some(self.device_hours() * self.chip.device.rent_usd_h.as_ref()?.value)
     }
 
-    /// The energy at the chips' rated power, times `cooling`.
+    /// The energy in kilowatt-hours at the chips' rated power, times the data centre's overhead factor `cooling`.
     pub fn kilowatt_hours(&self, cooling: f64) -> f64 {
         self.device_hours() * self.chip.design.power_w.value / 1e3 * cooling
     }
 
-    /// The devices that would hold the state between them, if there are fewer than that.
+    /// The number of devices needed to hold the training state, or `None` if `count` devices are enough.
     pub fn devices_wanted(&self) -> Option<f64> {
         Some(self.chip.needed_for(self.network.state_bytes())).filter(|&needed| needed > self.count)
     }

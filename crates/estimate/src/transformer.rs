@@ -1,6 +1,7 @@
-//! What a transformer holds, and where the arithmetic of a forward pass goes.
+//! Counts a transformer's parameters, its memory, and the FLOP in each part of a forward pass.
 //!
-//! Only matmuls count, on one sequence, with the full T x T attention matrix and the LM head on every token.
+//! FLOP counts cover only the matmuls, for one sequence of T tokens, with the full T x T attention matrix and the LM
+//! head applied to every token.
 
 use content::Shape;
 
@@ -22,35 +23,35 @@ pub enum Part {
 }
 
 impl Part {
-    /// All five, in the order of a pass.
+    /// Every part, in the order of a forward pass.
     pub const ALL: [Self; 5] = [Self::Qkv, Self::Attention, Self::Output, Self::Mlp, Self::Head];
 
-    /// Its name in outputs.
+    /// The name under which the page exposes this part's FLOP to scripts.
     pub fn output(self) -> &'static str {
         ["qkv-flop", "attention-flop", "output-flop", "mlp-flop", "lm-head-flop"][self as usize]
     }
 }
 
-/// The sums that a shape comes down to.
+/// The parameter, FLOP and memory counts of a transformer, derived from its [`Shape`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Account {
-    /// For each part, the weights that one token is multiplied by.
+    /// For each [`Part`], the number of weights that one token is multiplied by.
     multiplied: [f64; Part::ALL.len()],
     /// The multiply-adds of one pair of tokens, over all heads and layers.
     paired: f64,
-    /// Weights in the experts that a router chooses from, and the share of them that it chooses.
+    /// The number of weights in all routed experts, and the fraction of those experts that one token uses.
     routed: (f64, f64),
-    /// The numbers that one layer keeps for one token.
+    /// The number of KV cache elements per layer and token.
     cached: f64,
-    /// The numbers that one token makes in one layer.
-    made: f64,
+    /// The number of activations per layer and token.
+    activations: f64,
     shape: Shape,
-    /// All its weights. A tied embedding counts once.
+    /// The total number of parameters. A tied embedding counts once.
     pub parameters: f64,
 }
 
 impl Account {
-    /// Adds `shape` up.
+    /// Derives the counts from `shape`.
     pub fn new(shape: &Shape) -> Self {
         let [layers, d, heads, head, vocab] =
             [shape.layers, shape.width, shape.heads, shape.head_width(), shape.vocab].map(|size| size as f64);
@@ -88,7 +89,7 @@ impl Account {
             paired: layers * heads * (2.0 * head + rope),
             routed: (sparse * experts * biased(inner), chosen / experts.max(1.0)),
             cached,
-            made: 4.0 * d + 2.0 * queries + cached + mlp_used / layers / d,
+            activations: 4.0 * d + 2.0 * queries + cached + mlp_used / layers / d,
             shape: *shape,
             parameters: embeddings
                 + layers * (qkv + queries * d + biases + norms + query_rank + kv_rank)
@@ -97,28 +98,30 @@ impl Account {
         }
     }
 
-    /// The weights that `tokens` use between them, if each goes to experts that no other has.
+    /// The number of parameters that `tokens` tokens use in total, assuming that no two tokens share a routed expert
+    /// until all experts are in use.
     pub fn parameters_used(&self, tokens: f64) -> f64 {
         let (routed, share) = self.routed;
         self.parameters - routed * (1.0 - (share * tokens).min(1.0))
     }
 
-    /// Its layers.
+    /// The number of layers.
     pub fn layers(&self) -> f64 {
         self.shape.layers as f64
     }
 
-    /// The bytes that one token leaves for a backward pass: 16-bit activations in every layer, and 32-bit logits.
+    /// The bytes saved per token for the backward pass: 16-bit activations in every layer, and 32-bit logits.
     pub fn saved_bytes(&self) -> f64 {
-        2.0 * self.made * self.layers() + 4.0 * self.shape.vocab as f64
+        2.0 * self.activations * self.layers() + 4.0 * self.shape.vocab as f64
     }
 
-    /// The bytes of `tokens` on their way through one layer, and of the logits of `readers`.
+    /// The bytes of one layer's 16-bit activations for `tokens` tokens, plus one vector of 32-bit logits for each of
+    /// `readers` sequences.
     pub fn working_bytes(&self, tokens: f64, readers: f64) -> f64 {
-        2.0 * self.made * tokens + 4.0 * self.shape.vocab as f64 * readers
+        2.0 * self.activations * tokens + 4.0 * self.shape.vocab as f64 * readers
     }
 
-    /// The bytes of its weights at `bits` each.
+    /// The bytes of the weights, at `bits` bits per weight.
     pub fn weight_bytes(&self, bits: f64) -> f64 {
         self.parameters * bits / 8.0
     }
@@ -128,18 +131,18 @@ impl Account {
         2.0 * context * if part == Part::Attention { context * self.paired } else { self.multiplied[part as usize] }
     }
 
-    /// The FLOP of a whole pass.
+    /// The FLOP of a whole forward pass over `context` tokens.
     pub fn flop(&self, context: f64) -> f64 {
         Part::ALL.iter().map(|&part| self.part_flop(part, context)).sum()
     }
 
-    /// The context at which attention is as much arithmetic as all the rest.
+    /// The context length, in tokens, at which attention takes as many FLOP as all other parts together.
     pub fn attention_overtakes(&self) -> f64 {
         self.multiplied.iter().sum::<f64>() / self.paired
     }
 
-    /// The bytes of the 16-bit keys and values that are kept after `context` tokens. A window has room for
-    /// the next token too, so its layers keep one fewer than it sees, as PyTorch's do.
+    /// The bytes of the 16-bit KV cache after `context` tokens. A sliding window includes the next token, so a windowed
+    /// layer caches one token fewer than the window size, as in PyTorch.
     pub fn kv_cache_bytes(&self, context: f64) -> f64 {
         let Shape { layers, window, full_layers, .. } = self.shape;
         let full = if window == 0 { layers } else { full_layers.min(layers) };

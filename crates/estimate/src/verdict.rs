@@ -1,4 +1,5 @@
-//! Who won and by how much, at one size and over several. Estimated and measured times go through the same rule.
+//! Decides whether the CPU or the GPU is faster and by how much, at one problem size and over a range of sizes. The
+//! same rules apply to estimated and measured times.
 
 use content::{PerSide, Side};
 
@@ -27,7 +28,7 @@ pub fn is_tie(a: f64, b: f64) -> bool {
     (a / b).max(b / a) < TIE_RATIO
 }
 
-/// Both chips' seconds at one size.
+/// The CPU's and the GPU's run times at one problem size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Comparison {
     /// The size of the job.
@@ -39,7 +40,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// The times of a job that has no size.
+    /// Compares the times of a job that has no size parameter. `size` is set to 0.
     pub fn of(seconds: PerSide<f64>) -> Self {
         Self { size: 0.0, cpu: seconds.cpu, gpu: seconds.gpu }
     }
@@ -59,7 +60,7 @@ impl Comparison {
         self.cpu / self.gpu
     }
 
-    /// The speed-up with the GPU `slowdown` times slower, and with the CPU so.
+    /// The uncertainty range of the speed-up: first if the GPU were `slowdown` times slower, then if the CPU were.
     pub fn range(self, slowdown: f64) -> [f64; 2] {
         [self.speedup() / slowdown, self.speedup() * slowdown]
     }
@@ -70,7 +71,7 @@ impl Comparison {
     }
 }
 
-/// How the lead goes as the size grows.
+/// Which chip is faster as the problem size grows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Lead {
     /// The GPU takes the lead for good at this size.
@@ -83,17 +84,17 @@ pub enum Lead {
     CpuInTheEnd,
 }
 
-/// The outcome of a race.
+/// The outcome of comparing the CPU and the GPU over a range of problem sizes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Verdict {
     /// The comparison at the largest size.
     pub last: Comparison,
-    /// How the lead went.
+    /// Which chip leads at which sizes.
     pub lead: Lead,
 }
 
 impl Verdict {
-    /// Judges comparisons that are in order of size. There is no verdict on none.
+    /// Judges `comparisons`, which must be sorted by increasing size. Returns `None` if there are none.
     pub fn of(comparisons: &[Comparison]) -> Option<Self> {
         let last = *comparisons.last()?;
         let cpu_leads = |comparison: &Comparison| comparison.speedup() <= 1.0;
@@ -102,7 +103,7 @@ impl Verdict {
             Some(_) if comparisons.iter().all(cpu_leads) => Lead::CpuAlways,
             Some(_) if cpu_leads(&last) => Lead::CpuInTheEnd,
             Some(index) => {
-                // Where the two lines cross as a log-log chart draws them.
+                // Interpolate in log-log space, so that the crossover is where the chart's lines cross.
                 let (before, after) = (comparisons[index], comparisons[index + 1]);
                 let share = before.speedup().ln() / (before.speedup().ln() - after.speedup().ln());
                 Lead::GpuFrom(before.size * (after.size / before.size).powf(share))
@@ -119,7 +120,8 @@ impl Verdict {
         }
     }
 
-    /// The verdicts with the GPU `slowdown` times slower than in `comparisons`, and with the CPU so.
+    /// The uncertainty range of the verdict: first if the GPU were `slowdown` times slower than in `comparisons`, then
+    /// if the CPU were.
     pub fn range(comparisons: &[Comparison], slowdown: f64) -> Option<(Self, Self)> {
         let with = |factor: f64| {
             Self::of(

@@ -1,4 +1,4 @@
-//! The estimator against published runs that it has not seen, and its properties on random input.
+//! Cross-validates the estimator against published runs, and tests its properties on random input.
 
 use std::fmt::Write;
 
@@ -25,7 +25,7 @@ fn models() -> Models {
     serde_json::from_str(include_str!("../../../content/models.json")).unwrap()
 }
 
-/// Each run's name, its published number, and the estimate of a fit that left it out.
+/// For training and then decoding: each run's name, its published result, and its leave-one-out estimate.
 fn left_out() -> [Vec<(String, f64, f64)>; 2] {
     let (runs, [training, decoding]) = (runs(), Calibration::samples(&runs()).map(|samples| Fit::left_out(&samples)));
     let training = runs.training.iter().filter(|run| run.calibrates).zip(training);
@@ -102,7 +102,7 @@ fn runs_that_say_nothing_about_an_overhead_still_give_a_fit() {
     assert_eq!((same.overhead, (100.0 / same.slowness).round()), (0.0, 39.0));
 }
 
-/// A number whose logarithm is uniform, and is now and then at a limit.
+/// Draws a log-uniform number from `low` to `high`. About one draw in six lands on a limit, to test the extremes.
 fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
     low * (high / low).powf((1.2 * rng.f64() - 0.1).clamp(0.0, 1.0))
 }
@@ -150,7 +150,7 @@ fn every_estimate_is_finite_and_more_work_is_never_faster() {
         assert!(fatter.load_seconds() >= loading.load_seconds() && fatter.pass_seconds() >= loading.pass_seconds());
 
         let [price, rent, electricity] = [1e8, 500.0, 10.0].map(|high| between(&mut rng, 0.001, high));
-        let deal = RentOrBuy {
+        let rent_or_buy = RentOrBuy {
             hours: training.seconds() / 3600.0,
             count,
             runs: batch,
@@ -166,8 +166,8 @@ fn every_estimate_is_finite_and_more_work_is_never_faster() {
             decoding.tokens_per_second(),
             Footprint::training(&account, context, batch).total(),
             loading.pass_seconds(),
-            deal.months(deal.break_even().unwrap_or(1.0)),
-            deal.lifetime_runs(),
+            rent_or_buy.months(rent_or_buy.break_even().unwrap_or(1.0)),
+            rent_or_buy.lifetime_runs(),
         ];
         assert!(numbers.iter().all(|number| number.is_finite() && *number > 0.0), "{numbers:?}");
     }

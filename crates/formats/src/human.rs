@@ -1,4 +1,4 @@
-//! Writes numbers for people. A number and its unit are joined by a no-break space.
+//! Formats numbers for display. A number and its unit are joined by a no-break space.
 
 /// A whole number with its thousands marked: "1,024".
 pub fn count(number: f64) -> String {
@@ -16,7 +16,7 @@ pub fn significant(number: f64, digits: i32) -> String {
     if decimals > 0 { format!("{rounded:.*}", decimals as usize) } else { count(rounded) }
 }
 
-/// A number in full, with no zeros at its end: "66.9", "3,350".
+/// A number without rounding or trailing decimal zeros: "66.9", "3,350".
 pub fn exact(number: f64) -> String {
     let text = number.to_string();
     match text.split_once('.') {
@@ -63,7 +63,7 @@ pub fn flop(flop: f64) -> String {
     prefixed(flop, "FLOP", 2)
 }
 
-/// The same with a third digit, for a count that is exact: "17.2 GFLOP".
+/// Like [`flop`], but to three significant digits, for a count that is exact: "17.2 GFLOP".
 pub fn precise_flop(flop: f64) -> String {
     prefixed(flop, "FLOP", 3)
 }
@@ -73,12 +73,12 @@ pub fn bytes(bytes: f64) -> String {
     prefixed(bytes, "B", 2)
 }
 
-/// The same with a third digit: "50.3 MB".
+/// Like [`bytes`], but to three significant digits: "50.3 MB".
 pub fn precise_bytes(bytes: f64) -> String {
     prefixed(bytes, "B", 3)
 }
 
-/// The same in the unit that memory is sold in, without that unit: "13.0" GiB.
+/// An amount of memory in GiB, the unit that memory is sold in, without the unit's name: "13.0".
 pub fn gibibytes(bytes: f64) -> String {
     significant(bytes / f64::from(1_u32 << 30), 3)
 }
@@ -104,7 +104,7 @@ pub fn dollars(dollars: f64) -> String {
     }
 }
 
-/// A vast number with its power of ten: "3.1×10²³", "10¹⁸".
+/// A number in scientific notation: "3.1×10²³", "10¹⁸".
 pub fn scientific(number: f64) -> String {
     let text = format!("{number:.1e}");
     let (digits, power) = text.split_once('e').unwrap_or((&text, "0"));
@@ -114,7 +114,7 @@ pub fn scientific(number: f64) -> String {
     if digits == "1.0" { format!("10{power}") } else { format!("{digits}×10{power}") }
 }
 
-/// A number for a field, in the shortest form that reads back the same: "2T", "1,024", "0.0826".
+/// A number for an input field, in a short form that parses back to the same value: "2T", "1,024", "0.0826".
 pub fn typed(number: f64) -> String {
     if number >= 1e9 && round(number, 3) == number { brief(number) } else { exact(number) }
 }
@@ -126,7 +126,7 @@ pub fn brief(number: f64) -> String {
     exact(round(number / size, 3)) + suffix
 }
 
-/// A share of 1: "50%", "4.1%", "0.02%". Only the whole reads "100%".
+/// A fraction as a percentage: "50%", "4.1%", "0.02%". A fraction below 1 is never rounded up to "100%".
 pub fn percent(share: f64) -> String {
     match round(100.0 * share, 2) {
         100.0 if share < 1.0 => format!("{}%", exact((1000.0 * share).floor() / 10.0)),
@@ -163,7 +163,7 @@ fn with_unit(number: f64, units: &[(f64, &'static str)], digits: i32) -> String 
     format!("{}\u{a0}{unit}", significant(number, digits))
 }
 
-/// The number in the largest unit that leaves it at 1 or more once it is rounded.
+/// Converts `number` to the largest of `units` in which it rounds to at least 1, or else to the smallest unit.
 fn scaled(number: f64, units: &[(f64, &'static str)], digits: i32) -> (f64, &'static str) {
     let &(size, unit) = units.iter().rev().find(|(size, _)| round(number / size, digits) >= 1.0).unwrap_or(&units[0]);
     (number / size, unit)

@@ -1,55 +1,56 @@
-//! Link keys: what each may hold, and what it holds when the link is silent.
+//! The query parameters ("keys") that store a figure's state in its URL: their types, defaults and validation.
 
 use crate::human;
 use crate::number::{NumberError, read, read_whole};
 
-/// What a key may hold.
+/// The type of a key's value.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// One of these words.
     Choice(Vec<String>),
-    /// A whole number from the first to the second.
+    /// A whole number from the minimum to the maximum, inclusive.
     Whole(u64, u64),
-    /// A number from the first to the second, which may have a fraction and a unit.
+    /// A number from the minimum to the maximum, inclusive, which may have a fractional part and a unit.
     Decimal(f64, f64, Unit),
     /// Any text, exactly as it is.
     Text,
 }
 
-/// What may be typed with a number.
+/// The unit that a user may type along with a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
-    /// Nothing.
+    /// No unit.
     Plain,
-    /// A dollar sign, before it or after.
+    /// A dollar sign, before or after the number.
     Dollars,
-    /// A percent sign. A number above 1 is a percentage without one too.
+    /// A fraction, which may be typed as a percentage. A number above 1 is read as a percentage even without a `%`.
     Share,
-    /// One of these names after it, in any case. A name comes before any that it ends in.
+    /// One of these lower-case suffixes, matched case-insensitively. The first match is stripped, so a suffix must be
+    /// listed before any shorter suffix that it ends with.
     Named(&'static [&'static str]),
 }
 
 /// Why a value does not suit its key.
 #[derive(Clone, Debug, PartialEq)]
 pub enum BadValue {
-    /// It is none of these.
+    /// The value is not one of these allowed choices.
     NotAChoice(Vec<String>),
-    /// There is nothing there.
+    /// The value is empty, and the key requires one.
     Empty,
-    /// It is not a number of the right kind.
+    /// The value could not be parsed as the required kind of number.
     Number(NumberError),
-    /// It is not between these.
+    /// The number lies outside this minimum and maximum.
     OutOfRange(f64, f64),
 }
 
-/// One control's place in a link.
+/// The definition of a query parameter, which stores the value of one control.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Key {
-    /// Its name in the link.
+    /// The parameter's name in the URL.
     pub name: &'static str,
-    /// What it may hold.
+    /// The type and limits of the value.
     pub kind: Kind,
-    /// What it holds when the link is silent. An empty default means that it may be left unset.
+    /// The value used when the URL omits the key. An empty default means that the key may be left unset.
     pub default: String,
 }
 
@@ -87,7 +88,7 @@ impl Key {
         Self { name: name.into(), kind: Kind::Text, default: String::new() }
     }
 
-    /// Reads what somebody typed, in a link or a field, into the key's one spelling of it.
+    /// Validates a value from a URL or an input field, and returns its canonical spelling.
     pub fn read(&self, typed: &str) -> Result<String, BadValue> {
         let text = typed.trim();
         match &self.kind {
@@ -128,7 +129,8 @@ fn read_decimal(text: &str, min: f64, max: f64, unit: Unit) -> Result<f64, Numbe
     read(&digits, &|number| (min..=max).contains(&scaled(number))).map(scaled)
 }
 
-/// A number as a link holds it. One that could be read as thousands gets a fourth decimal.
+/// Formats a number for a URL. If the decimal point could be mistaken for a thousands separator, as in "17.499", a
+/// trailing zero is added.
 fn spell(number: f64) -> String {
     let text = (number + 0.0).to_string();
     if read(&text, &|_| true).is_ok() { text } else { text + "0" }

@@ -1,4 +1,5 @@
-//! What people type, paste, save and read: numbers, links, `config.json`, snippets and exported results.
+//! Parsing and formatting of what users type, paste, save and read: numbers, links, Hugging Face `config.json` files,
+//! embed snippets and exported results.
 
 pub mod config;
 pub mod human;

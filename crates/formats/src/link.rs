@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-/// A figure, in a state, in the article or alone.
+/// A parsed URL fragment: a figure, its state, and whether it is shown in the article or embedded alone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Link {
-    /// The figure is shown alone.
+    /// Whether the figure is shown alone, without the article.
     pub embed: bool,
     /// The figure's id. It is empty for the top of the article.
     pub id: String,
@@ -14,7 +14,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// Reads a fragment, with or without its `#`. Any text is some link.
+    /// Parses a fragment, with or without its `#`. Parsing never fails.
     pub fn parse(fragment: &str) -> Self {
         let fragment = fragment.trim().trim_start_matches('#');
         let (path, query) = fragment.split_once('?').unwrap_or((fragment, ""));
@@ -27,7 +27,8 @@ impl Link {
         Self { embed: alone.is_some(), id: alone.unwrap_or(&path).into(), pairs: pairs.collect() }
     }
 
-    /// Reads a list of links, or of whole addresses, with white space between them. Bare ids may have commas there.
+    /// Parses a whitespace-separated list of fragments or full URLs. Ids without a query may also be separated by
+    /// commas or semicolons.
     pub fn list(text: &str) -> Vec<Self> {
         let fragments = text.split_whitespace().map(|word| word.split_once('#').map_or(word, |(_, fragment)| fragment));
         let pieces = fragments.flat_map(|fragment| {
@@ -38,7 +39,7 @@ impl Link {
         pieces.filter(|piece| !piece.is_empty()).map(Self::parse).collect()
     }
 
-    /// This, with each of these keys [set](Self::set).
+    /// Returns the link after calling [`Self::set`] for each key and value.
     pub fn with(mut self, values: &[(&str, &str)]) -> Self {
         values.iter().for_each(|(key, value)| self.set(key, value));
         self

@@ -1,6 +1,6 @@
 //! Reads numbers as people type them.
 
-/// What may follow a number, with the power of ten that it stands for.
+/// The magnitude suffixes that may follow a number, each with its power of ten.
 const SUFFIXES: [(&str, i16); 10] = [
     ("k", 3),
     ("thousand", 3),
@@ -14,14 +14,14 @@ const SUFFIXES: [(&str, i16); 10] = [
     ("trillion", 12),
 ];
 
-/// Why text is not the number that was asked for.
+/// Why a text could not be parsed as the requested kind of number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberError {
-    /// It is not a number at all.
+    /// The text is not a number.
     NotANumber,
-    /// Its one separator could mark thousands or decimals, as in `2.000` or `1,500k`.
+    /// The text's only separator could mark either thousands or decimals, as in `2.000` or `1,500k`.
     Ambiguous,
-    /// It has a fraction.
+    /// A whole number was required, but the number has a fractional part.
     NotWhole,
 }
 
@@ -31,8 +31,8 @@ pub fn read_whole(text: &str) -> Result<f64, NumberError> {
     if number.fract() == 0.0 { Ok(number) } else { Err(NumberError::NotWhole) }
 }
 
-/// Reads any number. Where a separator could mark thousands or decimals, and only one of the two readings
-/// `fits`, it is that one: 4.896 bits are not 4,896.
+/// Reads a number that may have a fractional part. If a separator could mark either thousands or decimals and `fits`
+/// accepts only one of the two values, that value is returned: "4.896" bits per weight cannot mean 4,896.
 pub fn read(text: &str, fits: &dyn Fn(f64) -> bool) -> Result<f64, NumberError> {
     let text = text.trim().to_ascii_lowercase().replace('−', "-");
     let (digits, exponent) = match text.split_once('e') {
@@ -50,7 +50,7 @@ pub fn read(text: &str, fits: &dyn Fn(f64) -> bool) -> Result<f64, NumberError> 
         (Some(grouped), Some(decimal)) if fits(grouped) != fits(decimal) => {
             Ok(if fits(grouped) { grouped } else { decimal })
         }
-        // The page writes 1,024 and 1.024k, so those two read as it means them.
+        // The page itself prints "1,024" and "1.024k", so both forms must read back as 1024.
         (Some(grouped), Some(_)) if unsigned.contains(',') && exponent == 0 => Ok(grouped),
         (Some(_), Some(decimal)) if unsigned.contains('.') && exponent != 0 => Ok(decimal),
         (Some(_), Some(_)) => Err(NumberError::Ambiguous),
@@ -62,7 +62,7 @@ fn all_digits(text: &str) -> bool {
     text.bytes().all(|c| c.is_ascii_digit())
 }
 
-/// The digits of `text`, if any separators in it mark thousands.
+/// Strips the thousands separators from `text`. Returns `None` unless every separator validly marks thousands.
 fn ungrouped(text: &str) -> Option<String> {
     let Some(mark) = text.chars().find(|c| !c.is_ascii_digit()) else { return Some(text.into()) };
     let groups: Vec<&str> = text.split(mark).collect();
@@ -73,7 +73,7 @@ fn ungrouped(text: &str) -> Option<String> {
     grouped.then(|| groups.concat())
 }
 
-/// Its digits around a point, if its last separator can mark decimals.
+/// Rewrites `text` as `whole.fraction`, if its last separator can be a decimal mark.
 fn as_decimal(text: &str) -> Option<String> {
     let at = text.rfind(['.', ','])?;
     let (whole, mark, fraction) = (&text[..at], &text[at..=at], &text[at + 1..]);

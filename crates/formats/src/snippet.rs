@@ -1,9 +1,9 @@
 //! What to paste into a deck, a notebook or a course page to show an embed there.
 
-/// The name of the product as one file.
+/// The file name of the self-contained, single-file build of the page.
 pub const ONE_FILE: &str = "why-gpus.html";
 
-/// Where an embed can go.
+/// The kind of document that a figure is embedded in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Host {
     /// Any web page.
@@ -16,14 +16,14 @@ pub enum Host {
     Slidev,
     /// A Marp deck.
     Marp,
-    /// A notebook.
+    /// A Jupyter notebook.
     Jupyter,
-    /// Canvas, Moodle and the like, which keep only the plainest attributes.
+    /// A learning management system such as Canvas or Moodle, which strips all but the basic iframe attributes.
     Course,
 }
 
 impl Host {
-    /// All of them, each with an id.
+    /// Every host, with its id.
     pub const ALL: [(Self, &str); 7] = [
         (Self::Html, "html"),
         (Self::Reveal, "reveal"),
@@ -74,7 +74,7 @@ fn attribute(text: &str) -> String {
     text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;")
 }
 
-/// A string as JSON writes it, which Python reads too.
+/// Quotes `text` as a JSON string, which is also a valid Python string literal.
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

@@ -1,4 +1,4 @@
-//! Configs against PyTorch's counts, as people save them, and when they are not configs at all.
+//! Tests the `config.json` reader against PyTorch's counts, on differently saved files, and on invalid input.
 
 use content::Conflict;
 use estimate::transformer::Account;

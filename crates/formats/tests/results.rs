@@ -1,10 +1,10 @@
-//! Exported results: each form opens again whole, and what cannot be opened is refused with its cause.
+//! Tests that exported results import without loss in every form, and that bad input is rejected with its cause.
 
 use formats::results::{self, AdapterKind, MOST_BYTES, MOST_MACHINES, Member, Refusal, Report, Series};
 use kernels::Op;
 use serde_json::{Value, json};
 
-/// One race, as the first release of the format exported it in each form. These files never change.
+/// One benchmark run, exported in each form by version 1 of the format. These fixtures must never change.
 const JSON: &str = include_str!("../../../tests/fixtures/results-version-1/export.json");
 const CSV: &str = include_str!("../../../tests/fixtures/results-version-1/export.csv");
 const LINK: &str = include_str!("../../../tests/fixtures/results-version-1/link.txt");

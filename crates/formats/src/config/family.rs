@@ -1,4 +1,5 @@
-//! What each family's keys mean, and what it assumes where they are left out. This follows `transformers` 5.
+//! Maps each model family's config keys and defaults to a [`Shape`], following version 5 of Hugging Face
+//! `transformers`.
 
 use content::Shape;
 use serde_json::Value;
@@ -6,7 +7,7 @@ use serde_json::Value;
 use super::ConfigError;
 use super::keys::Keys;
 
-/// A `model_type` that can be counted.
+/// A supported model architecture, as named by a config's `model_type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "each is its name")]
 pub enum Family {
@@ -25,7 +26,7 @@ pub enum Family {
 use Family::*;
 
 impl Family {
-    /// Every family, with its `model_type` and its name for people.
+    /// Every family, with its `model_type` and its display name.
     pub const ALL: [(Self, &str, &str); 10] = [
         (Gpt2, "gpt2", "GPT-2"),
         (GptNeox, "gpt_neox", "GPT-NeoX"),
@@ -44,18 +45,18 @@ impl Family {
         Self::ALL.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(kind.trim())).map(|&(family, ..)| family)
     }
 
-    /// Its `model_type`.
+    /// The family's `model_type`.
     pub fn id(self) -> &'static str {
         Self::ALL[self as usize].1
     }
 
-    /// Its name for people.
+    /// The family's display name.
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].2
     }
 
-    /// Its default layers, width, heads, key and value heads, head width, MLP width and vocabulary.
-    /// A 0 follows from the others.
+    /// The family's default layers, width, heads, key and value heads, head width, MLP width and vocabulary size. A 0
+    /// means that the value is derived from the other sizes.
     fn defaults(self) -> [u64; 7] {
         match self {
             Gpt2 => [12, 768, 12, 0, 0, 0, 50_257],
@@ -98,7 +99,7 @@ impl Family {
             let kv_heads = if keys.is_null("num_key_value_heads") { 0 } else { kv_heads };
             shape.kv_heads = keys.optional(&["num_key_value_heads"], "kv_heads", kv_heads)?;
             shape.head_width = keys.optional(&["head_dim"], "head_width", head_width)?;
-            // These families round a head's width down, where the others refuse to.
+            // If the heads do not divide the width, Llama rejects the config, but the others here round down.
             if shape.head_width == 0 && self != Llama && !shape.width.is_multiple_of(shape.heads) {
                 shape.head_width = shape.width / shape.heads;
             }

@@ -1,4 +1,4 @@
-//! Reads single keys of a config, and names the one that is wrong. A null key counts as left out.
+//! Reads individual keys of a `config.json`, with errors that name the offending key. A null value counts as absent.
 
 use content::Shape;
 use serde_json::Value;
@@ -8,10 +8,10 @@ use crate::number::read_whole;
 
 type Read<T> = Result<T, ConfigError>;
 
-/// The keys of one language model.
+/// A reader for the JSON object that describes the language model.
 pub struct Keys<'a> {
     own: &'a Value,
-    /// The config around it, if it is a `text_config`.
+    /// The enclosing config, if `own` is the `text_config` of a multimodal model.
     outer: Option<&'a Value>,
     pub defaulted: Vec<&'static str>,
 }
@@ -25,12 +25,13 @@ impl<'a> Keys<'a> {
         self.own.get(key).filter(|value| !value.is_null())
     }
 
-    /// For the few keys where null means "none", and leaving them out means the default.
+    /// Whether `key` is an explicit null. For a few keys, null turns a feature off while absence selects the default.
     pub fn is_null(&self, key: &str) -> bool {
         self.own.get(key).is_some_and(Value::is_null)
     }
 
-    /// The first of `keys` that is there, as a number from `min` to the limit of the shape's `field`.
+    /// Reads the first of `keys` that is present, as a whole number from `min` to the maximum of the [`Shape`] field
+    /// named `field`.
     pub fn count(&self, keys: &[&'static str], min: u64, field: &str) -> Read<Option<u64>> {
         let Some((key, value)) = keys.iter().find_map(|&key| Some((key, self.get(key)?))) else { return Ok(None) };
         let max = Shape::FIELDS.iter().find(|known| known.name == field).expect("it is a field of a shape").max;
@@ -41,12 +42,13 @@ impl<'a> Keys<'a> {
         }
     }
 
-    /// A size that may be left to its `default`.
+    /// Reads a positive size, or returns `default` if none of `keys` is present.
     pub fn optional(&self, keys: &[&'static str], field: &str, default: u64) -> Read<u64> {
         Ok(self.count(keys, 1, field)?.unwrap_or(default))
     }
 
-    /// A size that a config must give. Only a `text_config` is saved without those that have their `default`.
+    /// Reads a positive size that a top-level config must give. A `text_config` is saved without its default values, so
+    /// there a missing size becomes `default` and is recorded in `defaulted`.
     pub fn required(&mut self, keys: &[&'static str], field: &str, default: u64) -> Read<u64> {
         match self.count(keys, 1, field)? {
             Some(size) => Ok(size),
@@ -58,7 +60,7 @@ impl<'a> Keys<'a> {
         }
     }
 
-    /// A switch. Some models keep `tie_word_embeddings` outside their `text_config`.
+    /// Reads a boolean. `tie_word_embeddings` is also looked up in the enclosing config, where some models keep it.
     pub fn switch(&self, key: &'static str, default: bool) -> Read<bool> {
         let outside = || self.outer?.get(key).filter(|value| key == "tie_word_embeddings" && !value.is_null());
         let Some(value) = self.get(key).or_else(outside) else { return Ok(default) };
@@ -69,7 +71,7 @@ impl<'a> Keys<'a> {
         }
     }
 
-    /// A list whose every entry `entry` can read, and which has `len` of them if that is given.
+    /// Reads a list, parsing each element with `entry`. If `len` is given, the list must have that length.
     pub fn list<T>(&self, key: &'static str, len: Option<u64>, entry: fn(&Value) -> Option<T>) -> Read<Option<Vec<T>>> {
         let Some(value) = self.get(key) else { return Ok(None) };
         let list = value.as_array().filter(|list| len.is_none_or(|len| list.len() as u64 == len));

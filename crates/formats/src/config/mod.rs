@@ -10,52 +10,52 @@ pub use family::Family;
 
 use keys::Keys;
 
-/// The most bytes that a config may have. Real ones have about a thousand.
+/// The maximum size of a config file, in bytes. Real configs are about 1 kB.
 pub const MOST_BYTES: usize = 1_000_000;
 
-/// What a config says.
+/// A parsed `config.json`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Config {
-    /// Its `model_type`.
+    /// The model family that `model_type` names.
     pub family: Family,
     /// The language model's shape.
     pub shape: Shape,
-    /// The language model was under `text_config`, and is part of a larger one.
+    /// Whether the language model was found under `text_config`, as part of a larger multimodal model.
     pub nested: bool,
-    /// The sizes that such a `text_config` left out, as it may where they are the family's defaults.
+    /// The required keys that a `text_config` omitted, and for which the family's defaults were used.
     pub defaulted: Vec<&'static str>,
 }
 
-/// Why a file gives no shape.
+/// Why a file could not be read as a model config.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ConfigError {
-    /// It has more than [`MOST_BYTES`].
+    /// The file is larger than [`MOST_BYTES`].
     TooLarge,
-    /// It holds nothing but space.
+    /// The file is empty or holds only whitespace.
     Empty,
-    /// It is not UTF-8 text.
+    /// The file is not UTF-8 text.
     NotText,
-    /// It stops being JSON at this line and column.
+    /// The file has a JSON syntax error at this line and column.
     NotJson(usize, usize),
-    /// It is JSON, but has no `model_type`.
+    /// The file is JSON, but has no `model_type`.
     NoFamily,
-    /// Its `model_type` is this.
+    /// The file names this `model_type`, which is not supported.
     UnknownFamily(String),
-    /// It lacks this size.
+    /// This required key is missing.
     Missing(&'static str),
-    /// This key holds this, which is not a whole number from the third to the fourth.
+    /// A size is not a whole number within its limits. The fields are the key, its value, the minimum and the maximum.
     NotASize(&'static str, String, u64, u64),
-    /// This key holds this, which is neither true nor false.
+    /// A boolean is neither true nor false. The fields are the key and its value.
     NotASwitch(&'static str, String),
-    /// This key holds this, which is not a list that describes the layers.
+    /// A list that describes the layers is malformed. The fields are the key and its value.
     NotLayers(&'static str, String),
-    /// This switch turns on a part that is not counted.
+    /// This boolean key turns on a feature whose parameters and FLOP cannot be counted.
     Unsupported(&'static str),
-    /// Its sizes do not fit together.
+    /// The sizes are inconsistent with each other.
     Conflict(Conflict),
 }
 
-/// Reads the bytes of a config.
+/// Parses the contents of a `config.json` file.
 pub fn read(bytes: &[u8]) -> Result<Config, ConfigError> {
     if bytes.len() > MOST_BYTES {
         return Err(ConfigError::TooLarge);

@@ -1,11 +1,11 @@
-//! A report as JSON. The other two forms are read through this one.
+//! The JSON form of a report. The CSV and link forms are converted to JSON and then parsed here.
 
 use serde_json::Value;
 
 use super::{FORMAT, MOST_BYTES, Refusal, Report, VERSION};
 
 impl Report {
-    /// The file that is exported.
+    /// Serialises the report as the contents of an exported JSON file.
     pub fn json(&self) -> String {
         serde_json::to_string_pretty(self).expect("a report is plain data") + "\n"
     }
@@ -22,7 +22,7 @@ pub fn read(text: &str) -> Result<Report, Refusal> {
     }
 }
 
-/// The version is looked at first, because a newer one may have other fields.
+/// Deserialises and validates a report. The version is checked first, because a newer version may have other fields.
 pub fn from_value(value: Value) -> Result<Report, Refusal> {
     if value["format"] != FORMAT {
         return Err(Refusal::Foreign);

@@ -1,4 +1,5 @@
-//! Exported results: one machine's measurements as JSON, as CSV or in a link, and a class of such machines.
+//! Export and import of one machine's benchmark results as JSON, as CSV or in a link. A "class" is a collection of
+//! imported results, such as those of a teacher's students.
 
 mod json;
 mod link;
@@ -9,52 +10,52 @@ pub use link::KEY;
 pub use report::{AdapterKind, LONGEST_NAME, Measurement, Report, Series};
 pub use table::write as csv;
 
-/// What every export calls its format.
+/// The value of the `format` field, which identifies a file as an export of this page.
 const FORMAT: &str = "why-gpus-results";
 /// The version that this release writes, and the newest that it reads.
 pub const VERSION: u64 = 1;
-/// The most bytes of one machine's export.
+/// The maximum size of one machine's export, in bytes.
 pub const MOST_BYTES: usize = 1_000_000;
-/// The most bytes of a CSV file or a list of links, which may hold a whole class.
+/// The maximum size in bytes of a CSV file or a list of links, which may hold a whole class.
 pub const MOST_CLASS_BYTES: usize = 50_000_000;
 /// The most machines in a class.
 pub const MOST_MACHINES: usize = 1000;
 
-/// Why a file, a link or a machine was left out.
+/// Why a file, a link or one machine's report was not imported.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Refusal {
-    /// There is nothing in it.
+    /// The input is empty or holds only whitespace.
     Empty,
-    /// It is not UTF-8 text.
+    /// The input is not UTF-8 text.
     NotText,
-    /// It is not an export of this page.
+    /// The input is not an export of this page.
     Foreign,
-    /// It is one, and this is wrong with it.
+    /// The input is an export, but is invalid for the reason given.
     Damaged(String),
-    /// It is a link whose end is missing or changed.
+    /// The input is a link that was truncated or altered.
     CutShort,
-    /// It has this version, which is past [`VERSION`].
+    /// The export has this format version, which is newer than [`VERSION`].
     Newer(u64),
-    /// It has more than this many bytes.
+    /// The input exceeds this limit, in bytes.
     TooLarge(usize),
-    /// This field has more than that many characters or entries.
+    /// The named field exceeds the given limit on its characters or entries.
     TooLong(&'static str, usize),
-    /// The class has [`MOST_MACHINES`] already.
+    /// The class already has [`MOST_MACHINES`] machines.
     TooMany,
-    /// The class has it already, from there.
+    /// The class already has the same run, which was imported from this file or link.
     Duplicate(String),
 }
 
-/// One machine in a file or a pasted text.
+/// The result of parsing one machine's report from a file or a pasted text.
 #[derive(Debug, PartialEq)]
 pub struct Entry {
-    /// The line that it starts on, where the text may hold several.
+    /// The line on which the report starts, counted from 1, if the input's format can hold several reports.
     pub line: Option<usize>,
-    /// The machine, or why not.
+    /// The report, or the reason why it was rejected.
     pub report: Result<Report, Refusal>,
 }
 
-/// The most bytes that a file of this name may have.
+/// The size limit in bytes for a file called `name`, which depends on its extension.
 pub fn most_bytes(name: &str) -> usize {
     let name = name.to_lowercase();
     if name.ends_with(".csv") || name.ends_with(".txt") { MOST_CLASS_BYTES } else { MOST_BYTES }
@@ -77,11 +78,11 @@ pub fn read(bytes: &[u8]) -> Vec<Entry> {
 pub struct Member {
     /// The file or the link that it came from.
     pub origin: String,
-    /// What it measured.
+    /// The machine's measurements.
     pub report: Report,
 }
 
-/// Adds `member` to `class`, unless the same run is there already or there is no room.
+/// Adds `member` to `class`, unless the class already has the same run or is full.
 pub fn admit(class: &mut Vec<Member>, member: Member) -> Result<(), Refusal> {
     match class.iter().find(|known| known.report.is_same_run(&member.report)) {
         Some(known) => Err(Refusal::Duplicate(known.origin.clone())),

@@ -1,4 +1,4 @@
-//! What one machine measured, and the limits that any such report keeps to.
+//! One machine's results in the CPU-versus-GPU benchmark (the "race"), and their validation on import.
 
 use kernels::Op;
 use kernels::measure::Timing;
@@ -8,64 +8,64 @@ use serde::{Deserialize, Serialize};
 use super::{FORMAT, Refusal, VERSION};
 use crate::human;
 
-/// The most characters of a machine's name.
+/// The maximum length of a machine's name, in characters.
 pub const LONGEST_NAME: usize = 80;
-/// The most characters of any other text.
+/// The maximum length of every other text field, in characters.
 const LONGEST_TEXT: usize = 500;
 const MOST_MEASUREMENTS: usize = 3000;
 const MOST_SAMPLES: usize = 100;
-/// The seconds that a sample may have.
+/// The valid range of a timing sample, in seconds.
 const SECONDS: std::ops::RangeInclusive<f64> = 1e-12..=1e6;
-/// No clock here resolves more digits of a sample than this, and a link is shorter without them.
+/// The significant digits kept of each sample. Browser clocks resolve no more, and fewer digits make a shorter link.
 const DIGITS: i32 = 5;
-/// How this release measures.
+/// The description of the measurement method that this release writes into its reports.
 const METHOD: &str = "f32; checked against f64 and then timed; a sample is seconds a run; the median counts";
 
-/// What the browser's WebGPU adapter is.
+/// The kind of WebGPU adapter that the browser provides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum AdapterKind {
     /// A real GPU.
     Hardware,
-    /// The CPU in disguise.
+    /// A software adapter, which emulates a GPU on the CPU.
     Software,
-    /// There is none.
+    /// No adapter is available.
     #[default]
     None,
 }
 
-/// Which line of the race a measurement is on.
+/// The curve of the benchmark's chart that a measurement belongs to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Series {
     /// The CPU.
     Cpu,
-    /// The GPU, on data that is there already.
+    /// The GPU, with the data already in its memory.
     Gpu,
-    /// The GPU, with the copies to it and back.
+    /// The GPU, including the time to upload the inputs and download the output.
     GpuWithCopies,
 }
 
-/// One point of the race.
+/// The timings of one operation, at one problem size, in one series.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
     /// The name of the operation.
     pub op: String,
-    /// The race's size.
+    /// The problem size, as passed to [`Op::problem`].
     pub size: usize,
-    /// What ran.
+    /// The device that ran the operation, and whether copies were timed.
     pub series: Series,
-    /// The name of its kernel.
+    /// The name of the kernel that ran.
     pub kernel: String,
-    /// The CPU's workers.
+    /// The number of worker threads, for a CPU measurement.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub workers: Option<usize>,
-    /// The seconds of one run, in each sample.
+    /// The timing samples, each in seconds per run.
     pub samples: Vec<f64>,
 }
 
 impl Measurement {
-    /// A point as it is exported.
+    /// Builds a measurement for export, with its samples rounded to five significant digits.
     pub fn new(op: Op, size: usize, series: Series, kernel: &str, workers: Option<usize>, timing: &Timing) -> Self {
         let samples = timing.samples().iter().map(|&seconds| human::round(seconds, DIGITS)).collect();
         Self { op: op.name().into(), size, series, kernel: kernel.into(), workers, samples }
@@ -75,17 +75,17 @@ impl Measurement {
         Op::ALL.into_iter().find(|op| op.name() == self.op)
     }
 
-    /// The median sample.
+    /// The median time of one run, in seconds.
     pub fn seconds(&self) -> f64 {
         Timing::new(self.samples.clone()).expect("a report that was read has samples").median()
     }
 
-    /// The FLOP/s of that.
+    /// The speed at the median time, in FLOP/s.
     pub fn rate(&self) -> f64 {
         self.known_op().expect("a report that was read has known operations").problem(self.size).flop() / self.seconds()
     }
 
-    /// What is wrong with it, after the `earlier` ones.
+    /// Describes why the measurement is invalid, if it is. Repeating one of the `earlier` measurements is invalid too.
     fn flaw(&self, earlier: &[Self]) -> Option<String> {
         let same = |other: &Self| (other.size, other.series, &other.op) == (self.size, self.series, &self.op);
         Some(match self.samples.iter().find(|seconds| !SECONDS.contains(seconds)) {
@@ -104,23 +104,23 @@ impl Measurement {
 pub struct Report {
     pub(super) format: String,
     pub(super) version: u64,
-    /// What its owner calls it. It may be empty.
+    /// The name that the user gave the machine. It may be empty.
     pub name: String,
-    /// When it was exported, in ISO 8601.
+    /// The time of the export, in ISO 8601.
     pub date: String,
     /// The browser's user agent.
     pub browser: String,
-    /// The name of its WebGPU adapter. It may be empty.
+    /// The name of the WebGPU adapter. It may be empty.
     pub adapter: String,
-    /// What that is.
+    /// Whether the adapter is a real GPU, a software emulation, or absent.
     pub adapter_kind: AdapterKind,
     /// The hardware threads that the browser reports.
     pub threads: usize,
-    /// The CPU kernels' instructions.
+    /// The SIMD instruction set that the CPU kernels used.
     pub instructions: String,
-    /// How it was measured.
+    /// A description of the measurement method.
     pub method: String,
-    /// Every point.
+    /// The measurements of every operation, size and series.
     pub measurements: Vec<Measurement>,
 }
 
@@ -143,7 +143,7 @@ impl Default for Report {
 }
 
 impl Report {
-    /// The points of one line of the race, smallest first.
+    /// The measurements of one operation in one series, by increasing size.
     pub fn line(&self, op: Op, series: Series) -> Vec<&Measurement> {
         let on_line = |point: &&Measurement| point.op == op.name() && point.series == series;
         let mut points: Vec<&Measurement> = self.measurements.iter().filter(on_line).collect();
@@ -151,9 +151,9 @@ impl Report {
         points
     }
 
-    /// The browser's name and major version, or the whole user agent where that does not say.
+    /// The browser's name and major version, or the whole user agent if the browser is not recognised.
     pub fn browser_name(&self) -> String {
-        // Each of these also claims to be those after it.
+        // Order matters, because a user agent may also contain later entries: Edge's includes "Chrome/".
         let marks = [
             ("Edg/", "Edge"),
             ("OPR/", "Opera"),
@@ -169,14 +169,15 @@ impl Report {
         marks.into_iter().find_map(named).unwrap_or_else(|| self.browser.clone())
     }
 
-    /// Whether both are exports of one run under one name, whenever each was made and however it was sorted.
+    /// Whether both reports are exports of the same run under the same name. The export date and the order of the
+    /// measurements are ignored.
     pub(super) fn is_same_run(&self, other: &Self) -> bool {
         (&self.name, &self.adapter, &self.browser) == (&other.name, &other.adapter, &other.browser)
             && self.measurements.len() == other.measurements.len()
             && self.measurements.iter().all(|point| other.measurements.contains(point))
     }
 
-    /// This, if it is within every limit and all its numbers can be.
+    /// Returns the report if every field is within its length limit and it has measurements, all of them valid.
     pub(super) fn checked(self) -> Result<Self, Refusal> {
         let length = |text: &String| text.chars().count();
         let points = || self.measurements.iter();

@@ -9,13 +9,13 @@ use crate::{human, number};
 const MACHINE: [&str; 10] =
     ["format", "version", "name", "date", "browser", "adapter", "adapter_kind", "threads", "instructions", "method"];
 const POINT: [&str; 6] = ["op", "size", "series", "kernel", "workers", "samples"];
-/// These are for the spreadsheet, and are not read back.
+/// Columns computed for the convenience of spreadsheet users, and ignored on import.
 const DERIVED: [&str; 2] = ["median_seconds", "gflops"];
 const WHOLE_NUMBERS: [&str; 4] = ["version", "threads", "size", "workers"];
-/// The texts that come from a user or a browser.
+/// The columns that hold free-form text, which may need escaping so that a spreadsheet does not reinterpret it.
 const FREE_TEXTS: [&str; 7] = ["name", "date", "browser", "adapter", "instructions", "method", "kernel"];
 
-/// The file of these machines. Its byte-order mark tells a spreadsheet that it is UTF-8.
+/// Serialises `reports` as one CSV file. A byte-order mark tells spreadsheets that the file is UTF-8.
 pub fn write<'a>(reports: impl IntoIterator<Item = &'a Report>) -> String {
     let mut rows = vec![MACHINE.into_iter().chain(POINT).chain(DERIVED).map(String::from).collect::<Vec<_>>()];
     for report in reports {
@@ -43,7 +43,8 @@ fn cell(column: &str, value: &Value) -> String {
     }
 }
 
-/// Whether a spreadsheet could take `text` for a formula, a number, a truth value or a day.
+/// Whether `text` needs a leading apostrophe to stop a spreadsheet from reading it as a formula, a number, a boolean or
+/// a date.
 fn needs_guard(column: &str, text: &str) -> bool {
     let lower = text.to_lowercase();
     let mut months = "jan feb mar apr may jun jul aug sep oct nov dec".split(' ');
@@ -52,7 +53,7 @@ fn needs_guard(column: &str, text: &str) -> bool {
     text.starts_with(|c| !plain_start(c)) || is_day || lower == "true" || lower == "false"
 }
 
-/// The machines in `text`, if it has the heading row of such a table.
+/// Parses each machine's report from CSV. Returns `None` if `text` lacks the header row of an export.
 pub fn read(text: &str) -> Option<Vec<Entry>> {
     let is_heading = |line: &str| ["format", "series", "samples"].iter().all(|name| line.to_lowercase().contains(name));
     let heading = text.lines().take(20).find(|line| is_heading(line))?;
@@ -83,19 +84,20 @@ pub fn read(text: &str) -> Option<Vec<Entry>> {
     Some(if machines.is_empty() { empty() } else { machines.into_iter().map(Machine::entry).collect() })
 }
 
-/// A cell that was pasted into may have no-break spaces, and still names the same machine.
+/// Whether two rows describe the same machine. Differences in whitespace are ignored, because pasting into a cell can
+/// turn spaces into no-break spaces.
 fn look_alike(a: &Map<String, Value>, b: &Map<String, Value>) -> bool {
     let same_words = |a: &str, b: &str| a.split_whitespace().eq(b.split_whitespace());
     let alike = |(a, b): (&Value, &Value)| a == b || a.as_str().zip(b.as_str()).is_some_and(|(a, b)| same_words(a, b));
     a.len() == b.len() && a.values().zip(b.values()).all(alike)
 }
 
-/// The rows that have the same details.
+/// The CSV rows that belong to one machine.
 struct Machine {
     line: usize,
     details: Map<String, Value>,
     points: Vec<Value>,
-    /// The line of one that has too few cells.
+    /// The line number of a row that has too few cells, if there is one.
     short_row: Option<usize>,
 }
 
@@ -110,7 +112,8 @@ impl Machine {
     }
 }
 
-/// The `wanted` cells of a row, as the JSON form has them. What is not a number stays text, and is refused there.
+/// Converts the `wanted` columns of a row to the fields of the JSON form. A number that does not parse stays a string,
+/// so that JSON deserialisation rejects it.
 fn fields(wanted: &[&str], names: &[String], row: &StringRecord) -> Map<String, Value> {
     let sample = |text: &str| text.replace(',', ".").parse::<f64>().map_or_else(|_| text.into(), Value::from);
     let value = |column: &str, text: &str| match number::read_whole(text) {

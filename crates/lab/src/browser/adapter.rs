@@ -10,7 +10,8 @@ use wasm_bindgen_futures::JsFuture;
 use super::{js, window};
 use crate::{AdapterInfo, NoGpu};
 
-/// Adapters that run on the CPU. Not every browser admits it in `isFallbackAdapter`.
+/// Name fragments of software adapters, which run on the CPU. Not every browser reports these through
+/// `isFallbackAdapter`.
 const SOFTWARE: [&str; 4] = ["swiftshader", "llvmpipe", "lavapipe", "basic render"];
 
 /// An open GPU.
@@ -31,7 +32,7 @@ pub async fn connect() -> Result<Adapter, NoGpu> {
         JsFuture::from(Promise::resolve(&request)).await.ok().filter(JsValue::is_object).ok_or(NoGpu::NoAdapter)?;
     drop_unknown_limits(&raw);
 
-    // wgpu cannot adopt a browser's adapter, so its one request is answered with this one.
+    // wgpu cannot wrap an existing browser adapter, so patch `requestAdapter` for one call to return `raw`.
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let (browsers_own, answer) = (js::get(&webgpu, "requestAdapter"), Promise::resolve(&raw));
     js::set(&webgpu, "requestAdapter", &Closure::once_into_js(move || answer));
@@ -43,8 +44,8 @@ pub async fn connect() -> Result<Adapter, NoGpu> {
     Ok(Adapter { info: describe(&raw, &gpu), gpu: gpu.into() })
 }
 
-/// wgpu names every limit that it knows when it asks for a device, and a browser must refuse a
-/// name that is newer than itself.
+/// Patches the adapter's next `requestDevice` call to omit the limits that the browser does not know. wgpu lists every
+/// limit that it knows, and a browser must reject a request that names an unknown limit.
 fn drop_unknown_limits(adapter: &JsValue) {
     let (this, request_device) = (adapter.clone(), js::get(adapter, "requestDevice").unchecked_into::<Function>());
     let filtered = Closure::once_into_js(move |descriptor: JsValue| {

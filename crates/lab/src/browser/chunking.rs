@@ -1,5 +1,5 @@
-//! The three steps of one thread's share: its inputs go in, it runs, and its output comes back.
-//! Each is cut into pieces, so that no task of the page's thread is long.
+//! Runs one thread's share of a problem in three steps: copy the inputs in, run the kernel, and copy the output back.
+//! Each step is cut into chunks, so that the main thread is never blocked for long.
 
 use std::ops::Range;
 
@@ -10,28 +10,31 @@ use kernels::{Fault, Host};
 use super::protocol::Command;
 use super::thread::Thread;
 
-/// The numbers in all the threads' buffers together. Larger messages mean fewer waits, and more memory.
+/// The combined length of all threads' transfer buffers, in f32 elements. Larger buffers need fewer round trips, but
+/// more memory.
 const ALL_BUFFERS_LEN: usize = 1 << 21;
 
-/// Copies a range of the input with this index to this position of a buffer.
+/// A callback `(input, range, buffer, at)` that copies `range` of the input with index `input` to position `at` of a
+/// transfer buffer.
 pub type Gather<'a> = &'a dyn Fn(usize, Range<usize>, &Float32Array, u32);
-/// Fills a range of the output from this position of a buffer.
+/// A callback `(range, buffer, at)` that fills `range` of the output from position `at` of a transfer buffer.
 pub type Scatter<'a> = &'a dyn Fn(Range<usize>, &Float32Array, u32);
 
 /// How one problem's copies and runs are cut into pieces.
 #[derive(Clone, Copy)]
 pub struct Chunking {
     kernel: Kernel,
-    /// The most numbers in one message.
+    /// The maximum number of f32 elements in one message.
     buffer_len: usize,
     /// How many pieces one run is cut into.
     parts: usize,
 }
 
 impl Chunking {
-    /// `flop` is the work of all the threads together.
+    /// Chooses the chunk sizes. `flop` is the work of all threads together, and `on_page` says whether the kernel runs
+    /// on the main thread instead of in workers.
     pub fn new(flop: f64, kernel: Kernel, threads: usize, on_page: bool) -> Self {
-        // About 10 ms of a slow CPU's work. A worker blocks nobody, and runs in one piece.
+        // A part is about 10 ms of work on a slow CPU. A worker does not block the page, so it runs a single part.
         let part_flop = if kernel == Kernel::Simd { 1e8 } else { 1e7 };
         let parts = if on_page { (flop / part_flop).ceil() as usize } else { 1 };
         Self { kernel, buffer_len: ALL_BUFFERS_LEN / threads.max(2), parts }
@@ -49,7 +52,7 @@ impl Chunking {
             for piece in self.pieces(block) {
                 let count = piece.len();
                 let buffer = thread.buffer(count);
-                runs(block, piece).for_each(|(range, position)| gather(input, range, buffer, position));
+                contiguous_ranges(block, piece).for_each(|(range, position)| gather(input, range, buffer, position));
                 thread.execute(share.job, Command::Write { at, count }).await?;
                 host.checkpoint().await?;
                 at += count;
@@ -81,14 +84,15 @@ impl Chunking {
             thread.buffer(count);
             thread.execute(share.job, Command::Read { at, count }).await?;
             let buffer = thread.buffer(count);
-            runs(share.output, piece).for_each(|(range, position)| scatter(range, buffer, position));
+            contiguous_ranges(share.output, piece).for_each(|(range, position)| scatter(range, buffer, position));
             host.checkpoint().await?;
         }
         Ok(())
     }
 
-    /// All three steps. A share of up to two buffers makes one trip, because once the threads are at work
-    /// the page's thread may wait for milliseconds to answer a message.
+    /// Sends the inputs, runs the kernel and fetches the output. A worker's share that fits in twice the usual buffer
+    /// takes a single round trip, because once the workers occupy the cores, the main thread may wait milliseconds
+    /// before it can answer a message.
     pub async fn compute(
         self,
         thread: &mut Thread,
@@ -104,12 +108,13 @@ impl Chunking {
         }
         let (buffer, mut at) = (thread.buffer(inputs.max(outputs)), 0);
         for (input, &block) in share.inputs.iter().enumerate() {
-            runs(block, 0..block.count()).for_each(|(range, position)| gather(input, range, buffer, at + position));
+            contiguous_ranges(block, 0..block.count())
+                .for_each(|(range, position)| gather(input, range, buffer, at + position));
             at += block.count() as u32;
         }
         thread.execute(share.job, Command::Compute { kernel: self.kernel, inputs, outputs }).await?;
         let buffer = thread.buffer(outputs);
-        runs(share.output, 0..outputs).for_each(|(range, position)| scatter(range, buffer, position));
+        contiguous_ranges(share.output, 0..outputs).for_each(|(range, position)| scatter(range, buffer, position));
         Ok(())
     }
 
@@ -119,8 +124,9 @@ impl Chunking {
     }
 }
 
-/// The contiguous ranges of a piece of `block`, each with its position in the buffer, where they lie end to end.
-fn runs(block: Block, piece: Range<usize>) -> impl Iterator<Item = (Range<usize>, u32)> {
+/// The contiguous ranges that make up `piece` of `block`, each with its position in the transfer buffer, where the
+/// ranges are packed end to end.
+fn contiguous_ranges(block: Block, piece: Range<usize>) -> impl Iterator<Item = (Range<usize>, u32)> {
     block.ranges(piece).scan(0, |next, range| {
         let position = *next;
         *next += range.len() as u32;

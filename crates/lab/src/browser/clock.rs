@@ -1,4 +1,5 @@
-//! What timing needs of the browser: its clock, its hidden tabs, and a main thread that must stay free.
+//! Browser support for benchmarking: the clock, detection of hidden tabs, and yielding to keep the main thread
+//! responsive.
 
 use std::cell::Cell;
 
@@ -9,14 +10,14 @@ use web_sys::{MessageChannel, Performance};
 
 use super::window;
 
-/// The main thread is given back after this many seconds of work.
+/// The time slice: how long work may hold the main thread before it yields, in seconds.
 const SLICE_SECONDS: f64 = 0.015;
 
 thread_local! {
     static CLOCK: Performance = window().performance().expect("every browser with wasm has a clock");
     static TICK: f64 = measure_tick();
     static LAST_YIELD: Cell<f64> = const { Cell::new(0.0) };
-    /// How often the tab has been hidden or shown since this was first read.
+    /// How often the tab has been hidden or shown since this counter was first read.
     static VISIBILITY_CHANGES: Cell<u32> = {
         let count = Closure::<dyn Fn()>::new(|| VISIBILITY_CHANGES.set(VISIBILITY_CHANGES.get() + 1));
         let document = window().document().expect("a page has a document");
@@ -30,7 +31,8 @@ pub fn now() -> f64 {
     CLOCK.with(Performance::now) / 1e3
 }
 
-/// Spins until the clock has moved twice. Any step is at least one tick, so the smaller is nearer.
+/// Measures the clock's resolution in seconds, by spinning until the clock has advanced twice. Each advance is at least
+/// one tick, so the smaller is the better estimate.
 fn measure_tick() -> f64 {
     let step = || {
         let start = now();
@@ -39,7 +41,7 @@ fn measure_tick() -> f64 {
     step().min(step())
 }
 
-/// The smallest step of [`now`].
+/// The resolution of [`now`], in seconds.
 pub fn tick() -> f64 {
     TICK.with(|&tick| tick)
 }

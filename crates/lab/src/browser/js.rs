@@ -23,7 +23,7 @@ pub fn part(array: &Float32Array, start: usize, len: usize) -> Float32Array {
     array.subarray(start as u32, (start + len) as u32)
 }
 
-/// What a thrown value says about itself.
+/// The message of a thrown JavaScript value, which may be an `Error` or a string.
 pub fn message(error: &JsValue) -> String {
     get(error, "message").as_string().or_else(|| error.as_string()).unwrap_or_else(|| "an unknown error".into())
 }

@@ -18,7 +18,7 @@ use super::thread::{Build, Thread, to_fault};
 use super::{js, window};
 use crate::platform::{Cpu, NewTrainer};
 
-/// How often a wait for the workers looks whether the reader has pressed Stop.
+/// The interval at which a wait for the workers checks whether the user has pressed Stop.
 const STOP_POLL_MILLISECONDS: u32 = 50;
 
 /// How many threads the browser says that the CPU has.
@@ -26,7 +26,7 @@ pub fn hardware_threads() -> usize {
     (window().navigator().hardware_concurrency() as usize).max(1)
 }
 
-/// The threads, started when they are first needed.
+/// A pool of threads that run the CPU kernels. Threads start when they are first needed.
 #[derive(Default)]
 pub struct Pool {
     build: Option<Build>,
@@ -56,7 +56,7 @@ impl Cpu for Pool {
         self.workers_blocked
     }
 
-    /// A wasm memory never shrinks, so ending the workers is the only way to give it back.
+    /// Terminates the workers. A wasm memory never shrinks, so this is the only way to free their memory.
     fn release(&mut self) {
         self.threads.clear();
     }
@@ -83,7 +83,7 @@ impl Cpu for Pool {
 
     async fn trainer(&mut self, config: TrainingConfig) -> Result<NewTrainer<Self::Trainer>, Fault> {
         let shard = |threads: usize| Sharding::new(config.model(), config.recipe.batch, threads);
-        // Training outlasts a run, so its threads leave the pool, which is emptied after every run.
+        // The pool is emptied after every benchmark run, and training lasts longer, so the trainer owns its threads.
         let sharding = shard(self.grow(shard(hardware_threads()).workers).await?);
         let threads: Vec<Thread> = self.threads.drain(..sharding.workers).collect();
         try_join_all(threads.iter().enumerate().map(|(index, thread)| thread.create_replica(sharding, index))).await?;
@@ -98,7 +98,8 @@ impl Pool {
         self.threads.first().is_some_and(Thread::is_on_page)
     }
 
-    /// Starts threads until there are `wanted`, and says how many of those there are.
+    /// Tries to grow the pool to `wanted` threads, and returns how many are available, at most `wanted`. If no worker
+    /// can start, the main thread is used instead.
     pub async fn grow(&mut self, wanted: usize) -> Result<usize, Fault> {
         self.instructions().await?;
         if let Some(build) = self.build.as_ref().filter(|_| !self.is_on_page()) {
@@ -112,7 +113,7 @@ impl Pool {
         Ok(wanted.min(self.threads.len()))
     }
 
-    /// Shares a problem between at most `workers` threads: by default, as many as it can keep busy.
+    /// Splits a problem between at most `workers` threads. The default is as many as the problem can keep busy.
     pub async fn assign(
         &mut self,
         problem: &Problem,
@@ -125,7 +126,7 @@ impl Pool {
         Ok(self.split(shares, kernel, problem.flop()))
     }
 
-    /// Gives a share to each of the threads that have been started. `flop` is the work of them all.
+    /// Assigns `shares` to threads that are already running, one share each. `flop` is the work of all the shares.
     pub fn split(&mut self, shares: Vec<Share>, kernel: Kernel, flop: f64) -> SplitProblem<'_> {
         let chunking = Chunking::new(flop, kernel, shares.len(), self.is_on_page());
         SplitProblem { pool: self, shares, chunking }
@@ -146,7 +147,7 @@ impl SplitProblem<'_> {
         self.on_every_thread(&async |thread, share| chunking.send(thread, share, gather, host).await, host).await
     }
 
-    /// Loads, runs and reads in one go. No thread waits for another between the steps.
+    /// Copies the inputs in, runs the kernel and copies the output back. No thread waits for another between the steps.
     pub async fn compute(&mut self, gather: Gather<'_>, scatter: Scatter<'_>, host: &impl Host) -> Result<(), Fault> {
         let chunking = self.chunking;
         self.on_every_thread(
@@ -172,8 +173,8 @@ impl SplitProblem<'_> {
         Ok(())
     }
 
-    /// Does `task` on all threads at once. If one fails or the host stops, the workers are ended
-    /// where they stand, and the next job starts new ones.
+    /// Runs `task` on all threads concurrently. If a task fails or the host cancels the run, the workers are terminated
+    /// immediately, and the next job starts new ones.
     async fn on_every_thread(
         &mut self,
         task: &impl AsyncFn(&mut Thread, &Share) -> Result<(), Fault>,

@@ -1,4 +1,4 @@
-//! The roofline's probes on all the CPU's threads.
+//! Runs the roofline probes (microbenchmarks of peak compute and memory bandwidth) on all the CPU's threads.
 
 use kernels::cpu::{Kernel, split_probe};
 use kernels::measure::Resident;
@@ -46,7 +46,8 @@ impl ProbeRunner for CpuProbeRunner<'_> {
 
     async fn run(&mut self, probe: Probe, repeats: u32, host: &impl Host) -> Result<(), Fault> {
         self.probe = probe;
-        // The page's thread works in pieces, and a piece that was repeated by itself would be in cache.
+        // The main thread runs a probe in chunks. Repeating each chunk would measure the cache instead of memory, so
+        // the whole probe is repeated instead.
         let (calls, each) = if self.pool.is_on_page() { (repeats, 1) } else { (1, repeats) };
         for _ in 0..calls {
             self.split().run(each, host).await?;

@@ -8,17 +8,17 @@ use wasm_bindgen::{JsCast, JsValue};
 use crate::browser::js;
 use crate::browser::pool::hardware_threads;
 
-/// A script may ask for this many workers on any machine, to see what too many do.
+/// A script may request this many workers even on a machine with fewer hardware threads, to test oversubscription.
 const ALWAYS_ALLOWED_WORKERS: usize = 64;
 
-/// Where a call runs, and how.
+/// The device and the kernel that a call runs on.
 #[derive(Clone, Copy)]
 pub(super) enum Target {
     Cpu { kernel: cpu::Kernel, workers: Option<usize> },
     Gpu { kernel: Option<gpu::Kernel> },
 }
 
-/// A call whose options are all in order.
+/// A `whyGpus` call whose options have been validated.
 pub struct Call {
     pub(super) problem: Problem,
     pub(super) target: Target,
@@ -105,7 +105,7 @@ impl Options<'_> {
 
     fn array(&self, name: &str) -> Result<Float32Array, Fault> {
         let value = js::get(self.0, name);
-        // By name, because an array that another frame made is no instance of this frame's class.
+        // Compare class names, because `instanceof` fails for an array that was created in another frame.
         let is_array = js_sys::ArrayBuffer::is_view(&value) && class_of(&value) == "Float32Array";
         if is_array { Ok(value.unchecked_into()) } else { Err(bad(name, "a Float32Array", &value)) }
     }

@@ -18,10 +18,10 @@ use arguments::Target;
 
 pub use arguments::Call;
 
-/// Numbers copied between two checkpoints.
+/// The number of f32 elements copied between checkpoints, at which the main thread may yield to the browser.
 const CHUNK: usize = 1 << 20;
 
-/// Hands a call to the lab, which the page may first have to download, and returns the output.
+/// A function that runs a call and returns its output. It may first have to download the benchmarking code.
 pub type Compute = fn(Call) -> LocalBoxFuture<'static, Result<Float32Array, Fault>>;
 
 /// Puts `whyGpus` on the window.
@@ -50,7 +50,7 @@ pub fn install(figures: &[&str], compute: Compute) {
     js::set(&window(), "whyGpus", &api);
 }
 
-/// Carries out a call, once no measurement is using the devices.
+/// Runs a call, after waiting until no benchmark is using the devices.
 pub async fn compute(lab: &Lab<Browser>, call: Call) -> Result<Float32Array, Fault> {
     let (mut devices, host) = (lab.devices.lock().await, RunHost::outside_run(lab));
     match call.target {
