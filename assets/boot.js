@@ -13,13 +13,32 @@ var whyGpusBoot = {
     var chosen = /[?&]theme=(dark|light)/.exec(whyGpusBoot.link);
     root.setAttribute("data-theme", chosen ? chosen[1] : matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
     root.setAttribute("data-starting", /^#?(\?|$)/.test(whyGpusBoot.link) ? "article" : "elsewhere");
+    // Words in a fallback font would rewrap when the page's own arrives, so they wait for it, though not for long.
+    function show() {
+      root.removeAttribute("data-awaiting-font");
+    }
+    root.setAttribute("data-awaiting-font", "");
+    setTimeout(show, 1000);
+    document.fonts.load("1em Inter").then(show, show);
   },
 
-  /** Takes away the static article, as the running page replaces it. */
-  ready: function () {
+  /**
+   * Replaces the static article with the running page, and keeps the block that is being read where it is.
+   * @param {() => void} mount Adds the running page to the document.
+   */
+  replaceStaticArticle: function (mount) {
+    function blocks() {
+      return Array.from(document.querySelectorAll(".article > :is(p:not(.notice), h2, aside, details, .card)"));
+    }
+    var index = blocks().findIndex(function (block) {
+      return block.getBoundingClientRect().bottom > 0;
+    });
+    var top = scrollY > 0 && index >= 0 ? blocks()[index].getBoundingClientRect().top : undefined;
     var article = document.querySelector(".static");
     if (article) article.remove();
     document.documentElement.removeAttribute("data-starting");
+    mount();
+    if (top !== undefined && blocks()[index]) scrollBy(0, blocks()[index].getBoundingClientRect().top - top);
   },
 
   /**

@@ -20,8 +20,9 @@ extern "C" {
     /// Shows a failure without the help of the content or of Leptos.
     fn fail(cause: &str, detail: &str);
 
-    /// Takes away the static article, which was shown while the page loaded.
-    fn ready();
+    /// Takes away the static article, which was shown while the page loaded, and calls `mount` to fill its place.
+    #[wasm_bindgen(js_name = replaceStaticArticle)]
+    fn replace_static_article(mount: &dyn Fn());
 }
 
 /// The names that the content may refer to.  This is called a few times at most, so the lists are leaked.
@@ -42,8 +43,7 @@ fn main() {
         match scene::content::load(vocabulary).await {
             Ok(()) => {
                 page::load_first_screen().await;
-                ready();
-                leptos::mount::mount_to_body(page::Page);
+                replace_static_article(&|| leptos::mount::mount_to_body(page::Page));
             }
             Err(Failure::Fetch(detail)) => fail("load", &detail),
             Err(Failure::Content(error)) => fail("content", &error.to_string()),

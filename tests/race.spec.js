@@ -42,7 +42,7 @@ for (const op of ["matmul", "attention"]) {
 
     const [cpu, gpu, speedup] = await Promise.all(["cpu-gflops", "gpu-gflops", "speedup"].map((name) => race.value(name)));
     expect(speedup).toBeCloseTo(gpu / cpu, 9);
-    await expect(race.answer).toContainText(speedup > 1 ? "GPU is" : /the CPU is [\d.,]+× faster/);
+    await expect(race.answer).toContainText(/GPU is 2(\.0)?× faster/);
     await expect(race.card.locator(".estimated")).toHaveCount(0);
 
     const rows = (await race.table()).filter((row) => row[2]);

@@ -35,7 +35,7 @@ async function wander(seed) {
       await new Promise((next) => (random() < 0.25 ? requestAnimationFrame(next) : setTimeout(next)));
       const shown = document.querySelector("dialog[open]") ?? document.querySelector("main");
       const text = [shown.textContent, ...[...shown.querySelectorAll("[aria-label], [data-value], [style], path")].map((part) => part.cloneNode().outerHTML)].join();
-      const [broken] = /.{0,60}(NaN|\binf\b|Infinity).{0,30}/.exec(text.replace(/(starts as|comments,) NaN/g, "")) ?? [];
+      const [broken] = /.{0,60}(NaN|\binf\b|Infinity(?! Cache| Fabric)).{0,30}/.exec(text.replace(/(starts as|comments,) NaN/g, "")) ?? [];
       if (broken || !document.getElementById("boot-failure").hidden) throw new Error(`${location.hash}: ${broken ?? document.querySelector("#boot-failure pre").textContent}`);
       if (place === ".scene" && shown.matches("dialog")) {
         await visit("dialog .note-body", 4);

@@ -111,16 +111,17 @@ export function hideableTab() {
 }
 
 /**
- * A clock on which each wait for a device takes 30 ms and all else takes almost no time. How far a run gets within its
+ * A clock on which each GPU dispatch takes 21 ms, each CPU run 42 ms, and all else takes almost no time. How far a run gets within its
  * time limit then does not depend on the machine. At `pauseAtSize`, the workers get no work until `window.resume(seconds)`,
  * which also moves the clock on.
  */
 export function virtualClock(pauseAtSize) {
   let now = 0;
   performance.now = () => (now += 1e-4);
-  const { mapAsync } = GPUBuffer.prototype;
-  GPUBuffer.prototype.mapAsync = function (...range) {
-    return mapAsync.apply(this, range).finally(() => (now += 30));
+  const { dispatchWorkgroups } = GPUComputePassEncoder.prototype;
+  GPUComputePassEncoder.prototype.dispatchWorkgroups = function (...counts) {
+    now += 21;
+    dispatchWorkgroups.apply(this, counts);
   };
   let resumed;
   const { postMessage } = Worker.prototype;
@@ -128,7 +129,7 @@ export function virtualClock(pauseAtSize) {
     if (pauseAtSize && message[0]?.[2] === pauseAtSize) {
       await (resumed ??= new Promise((resolve) => (window.resume = (seconds) => resolve((now += 1e3 * seconds)))));
     }
-    if (message[1] === "run") now += 30;
+    if (message[1] === "run") now += 42;
     postMessage.call(this, message, transfer);
   };
 }

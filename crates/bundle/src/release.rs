@@ -13,8 +13,10 @@ use crate::compile::{Program, bind, cargo};
 /// The module from which the main wasm imports its chunk loaders. `assets/files.js` stands in for it.
 const LOADERS: &str = "./chunk-loaders.js";
 
-const WASM_OPT: [&str; 8] = [
-    "-Oz",
+const WASM_OPT: [&str; 9] = [
+"-Oz",
+// Inlining a large function into its only caller saves no bytes, and the result compresses less well.
+"--one-caller-inline-max-function-size=40",
     "--enable-bulk-memory",
     "--enable-multivalue",
     "--enable-nontrapping-float-to-int",

@@ -24,6 +24,8 @@ pub fn labels(plot: &Plot, frame: &Frame) -> AnyView {
     let tops = keep_apart(&plot.lines.iter().map(wanted).collect::<Vec<_>>(), frame.room.height);
     let label = |(line, top): (&Line, f64)| {
         let label = line.label.clone();
+        // A number of more than five characters fits beside its unit only in smaller type.
+        let is_long = label.number.chars().count() > 5;
         let number = match label.output {
             Some((name, value)) => {
                 view! { <output name=name data-value=value aria-live="off">{label.number}</output> }.into_any()
@@ -36,7 +38,7 @@ pub fn labels(plot: &Plot, frame: &Frame) -> AnyView {
             _ => "estimated",
         };
         let class = format!("line-label {} {kind} {}", line.tone.name(), if line.minor { "minor" } else { "" });
-        view! { <p class=class style:top=px(top)><b>{number}</b> " " {label.unit} " " <span>{label.name}</span></p> }
+        view! { <p class=class style:top=px(top)><b class:long=is_long>{number}</b> " " {label.unit} " " <span>{label.name}</span></p> }
     };
     plot.lines.iter().zip(tops).map(label).collect_view().into_any()
 }

@@ -64,7 +64,7 @@ impl<'a> Keys<'a> {
     pub fn switch(&self, key: &'static str, default: bool) -> Read<bool> {
         let outside = || self.outer?.get(key).filter(|value| key == "tie_word_embeddings" && !value.is_null());
         let Some(value) = self.get(key).or_else(outside) else { return Ok(default) };
-        match value.to_string().trim_matches('"').to_lowercase().as_str() {
+        match value.to_string().trim_matches('"').to_ascii_lowercase().as_str() {
             "true" | "1" => Ok(true),
             "false" | "0" => Ok(false),
             _ => Err(ConfigError::NotASwitch(key, value.to_string())),

@@ -57,7 +57,7 @@ pub struct Entry {
 
 /// The size limit in bytes for a file called `name`, which depends on its extension.
 pub fn most_bytes(name: &str) -> usize {
-    let name = name.to_lowercase();
+    let name = name.to_ascii_lowercase();
     if name.ends_with(".csv") || name.ends_with(".txt") { MOST_CLASS_BYTES } else { MOST_BYTES }
 }
 

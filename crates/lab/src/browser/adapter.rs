@@ -66,7 +66,7 @@ fn describe(adapter: &JsValue, gpu: &Gpu) -> AdapterInfo {
     let info = js::get(adapter, "info");
     let [description, vendor, architecture] =
         ["description", "vendor", "architecture"].map(|field| js::get(&info, field).as_string().unwrap_or_default());
-    let all = format!("{description} {vendor} {architecture}").to_lowercase();
+    let all = format!("{description} {vendor} {architecture}").to_ascii_lowercase();
     let fallback = [&info, adapter].iter().any(|object| js::get(object, "isFallbackAdapter").is_truthy());
     AdapterInfo {
         name: if description.is_empty() { format!("{vendor} {architecture}").trim().into() } else { description },
