@@ -37,7 +37,7 @@ jobs:
           jq 'if .address == "" then .address = env.ADDRESS else . end' content/teaching.json > teaching.json
           mv teaching.json content/teaching.json
       - name: Build
-        # With the runner's conda on PATH, Trunk and wasm-opt are downloaded and not compiled.
+        # With the runner's conda on PATH, wasm-opt is downloaded and not compiled.
         run: PATH="$PATH:$CONDA/condabin" cargo xtask dist
       - uses: actions/upload-pages-artifact@v3
         with:
