@@ -15,7 +15,7 @@ use crate::ui::diagram::{Sheet, Sketch, diagram};
 use crate::ui::{Note, Tone, choice, explainer, group, live, paragraphs, remark, slider};
 
 /// Each job's name in links, which is its percentage, and its serial share.
-const JOBS: [(&str, f64); 3] = [("50", 0.5), ("5", 0.05), ("0.02", 0.0002)];
+const SERIAL_SHARES: [(&str, f64); 3] = [("50", 0.5), ("5", 0.05), ("0.02", 0.0002)];
 /// A chip with more cores than this is drawn, and spoken of, as a GPU.
 const MOST_CPU_CORES: f64 = 64.0;
 
@@ -26,7 +26,7 @@ pub const SCENE: Scene = Scene {
     keys: || {
         vec![
             Key::whole(key::CORES, 1, MOST_CORES.into(), 16),
-            Key::choice(key::SERIAL, JOBS.map(|(name, _)| name), JOBS[2].0),
+            Key::choice(key::SERIAL, SERIAL_SHARES.map(|(name, _)| name), SERIAL_SHARES[2].0),
         ]
     },
     veiled: true,
@@ -87,18 +87,18 @@ fn plot(split: Split, alternative: String) -> Plot {
             label: Label { at: (end.cores, height(end)), number, unit: name, name: String::new(), output: None },
         }
     };
-    let job = |(_, serial): (&str, f64)| {
+    let speed_line = |(_, serial): (&str, f64)| {
         line(serial, Tone::Neither, [human::percent(serial), text().serial().to_string()], Split::speed)
     };
     let ceiling = line(split.serial, Tone::Ink, [String::new(), text().ceiling().to_string()], Split::ceiling);
     let probe = |cores: f64| {
         let row =
             |(_, serial): (&str, f64)| text().probe_speed(name(serial), human::ratio(Split { serial, cores }.speed()));
-        let rows = JOBS.map(|job| (Tone::Neither, row(job).to_string())).into();
+        let rows = SERIAL_SHARES.map(|share| (Tone::Neither, row(share).to_string())).into();
         Probe { x: cores, title: text().probe_cores(human::count(cores)).to_string(), rows }
     };
     Plot {
-        lines: JOBS.map(job).into_iter().chain([ceiling]).collect(),
+        lines: SERIAL_SHARES.map(speed_line).into_iter().chain([ceiling]).collect(),
         pins: vec![Pin { x: split.cores, y: Some(split.speed()), tone: None, words: String::new() }],
         probes: stops().map(|cores| probe(cores as f64)).collect(),
         alternative,
@@ -124,7 +124,7 @@ fn method(split: Split) -> AnyView {
 
 fn parts(state: State) -> Parts {
     let split = Memo::new(move |_| Split {
-        serial: state.among(key::SERIAL, &JOBS).1,
+        serial: state.among(key::SERIAL, &SERIAL_SHARES).1,
         cores: state.whole(key::CORES).unwrap_or(1) as f64,
     });
     let alternative = Signal::derive(move || {
@@ -138,7 +138,7 @@ fn parts(state: State) -> Parts {
         let limit = Value::estimated(human::ratio(split.ceiling())).output("ceiling", split.ceiling());
         text().build_caption(human::percent(split.serial), limit)
     };
-    let jobs = JOBS.map(|(name, serial)| (name, text().serial_job(human::percent(serial))));
+    let serial_choices = SERIAL_SHARES.map(|(name, serial)| (name, text().serial_job(human::percent(serial))));
     let body = move || live(move || method(split.get()));
     let (explain, notes) =
         explainer(ui().how_computed(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });
@@ -155,7 +155,7 @@ fn parts(state: State) -> Parts {
         caption: vec![remark("", ceiling), remark("", || text().build_toy())].into_any(),
         controls: vec![
             slider(state, key::CORES, text().cores(), stops()),
-            choice(state, key::SERIAL, text().serial_share(), jobs.into()),
+            choice(state, key::SERIAL, text().serial_share(), serial_choices.into()),
         ]
         .into_any(),
         notes,

@@ -116,10 +116,10 @@ mod tests {
     #[test]
     fn the_scheduling_model_s_winners() {
         use estimate::schedule::{Schedule, Workload};
-        let lead = |PerSide { cpu, gpu }: Pair, job| {
-            Schedule::new(&cpu, job, content()).seconds() / Schedule::new(&gpu, job, content()).seconds()
+        let lead = |PerSide { cpu, gpu }: Pair, workload| {
+            Schedule::new(&cpu, workload, content()).seconds() / Schedule::new(&gpu, workload, content()).seconds()
         };
-        assert_eq!(Workload::ALL.map(|job| formats::human::round(lead(usual(), job), 2)), [25.0, 0.13, 0.41]);
+        assert_eq!(Workload::ALL.map(|workload| formats::human::round(lead(usual(), workload), 2)), [25.0, 0.13, 0.41]);
         for pair in drawable(Side::Cpu).flat_map(|cpu| drawable(Side::Gpu).map(move |gpu| PerSide { cpu, gpu })) {
             let ids = pair.map(|chip| &chip.device.id);
             assert!(lead(pair, Workload::Chain) < 1.0 && lead(pair, Workload::Branchy) < 1.0, "{ids:?}");
@@ -132,8 +132,8 @@ mod tests {
     fn the_lanes_that_light_up_are_those_with_work() {
         use estimate::schedule::{Schedule, Workload};
         let lit =
-            |chip, job| {
-                let schedule = Schedule::new(&chip, job, content());
+            |chip, workload| {
+                let schedule = Schedule::new(&chip, workload, content());
                 let end = schedule.seconds();
                 assert_eq!(
                     (schedule.busy(schedule.delay / 2.0).count(), schedule.done(0.0), schedule.done(end)),
@@ -145,7 +145,7 @@ mod tests {
                 schedule.busy(end / 3.0).map(|(_, lanes)| lanes.len()).sum::<usize>()
             };
         assert_eq!(
-            usual().map(|chip| Workload::ALL.map(|job| lit(chip, job))).into_array(),
+            usual().map(|chip| Workload::ALL.map(|workload| lit(chip, workload))).into_array(),
             [[512, 1, 16], [16_896, 1, 31]]
         );
     }

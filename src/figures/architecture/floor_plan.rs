@@ -14,14 +14,14 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-const LANES_A_DOT: usize = 4;
+const LANES_PER_DOT: usize = 4;
 /// How strong a lane's colour is while it has no work.
 const IDLE: f64 = 0.16;
 /// A chip with no more runs of busy lanes than this has them ringed, so that they can be found.
-const FEW: usize = 40;
+const MAX_HALOS: usize = 40;
 
 /// A moment of a race.
-pub struct Moment<'a> {
+pub struct Frame<'a> {
     pub chips: Pair,
     pub schedules: &'a PerSide<Schedule>,
     /// The seconds of the model that have passed.
@@ -40,9 +40,9 @@ struct Lanes {
     count: usize,
 }
 
-pub fn draw(sheet: Sheet, moment: &Moment) -> Sketch {
+pub fn draw(sheet: Sheet, frame: &Frame) -> Sketch {
     let mut sketch = Sketch::default();
-    let Moment { chips, schedules, .. } = *moment;
+    let Frame { chips, schedules, .. } = *frame;
     let shared = chips.cpu.device == chips.gpu.device;
     let (cpu_share, gap) = if sheet.narrow { (0.47, 0.8) } else { (0.39, 1.5) };
     let mut panels = PerSide::from(sheet.area.inset(0.1).halves(cpu_share, gap, sheet.narrow));
@@ -63,14 +63,14 @@ pub fn draw(sheet: Sheet, moment: &Moment) -> Sketch {
         Side::BOTH.into_iter().for_each(|side| memory(&mut sketch, memories[side], &chips[side], shared));
     }
 
-    let busy = schedules.each_ref().map(|schedule| schedule.busy(moment.lit_at).collect::<Vec<_>>());
+    let busy = schedules.each_ref().map(|schedule| schedule.busy(frame.lit_at).collect::<Vec<_>>());
     let mut partly = Sketch::default();
     for side in Side::BOTH {
-        light(&mut sketch, &mut partly, &units[side], &busy[side], Tone::of(side), moment.phase);
-        progress(&mut sketch, &mut footers[side], &schedules[side], moment.seconds, side);
+        light(&mut sketch, &mut partly, &units[side], &busy[side], Tone::of(side), frame.phase);
+        progress(&mut sketch, &mut footers[side], &schedules[side], frame.seconds, side);
     }
     sketch.shapes.append(&mut partly.shapes);
-    for (area, _) in sketch.spots.clone().into_iter().filter(|&(_, spot)| Some(spot) == moment.pointed) {
+    for (area, _) in sketch.spots.clone().into_iter().filter(|&(_, spot)| Some(spot) == frame.pointed) {
         sketch.outline(area.inset(-0.08), 0.3, Tone::Ink, 1.0, 0.12);
     }
     sketch
@@ -120,7 +120,7 @@ fn places(halves: [Area; 2], count: usize, aspect: f64, gap: f64) -> Vec<Area> {
 
 fn lanes(area: Area, cluster: Cluster) -> Lanes {
     let count = cluster.lanes.value as usize;
-    Lanes { area, grid: area.grid_for(count.div_ceil(LANES_A_DOT), 1.0, 1), count }
+    Lanes { area, grid: area.grid_for(count.div_ceil(LANES_PER_DOT), 1.0, 1), count }
 }
 
 fn cpu(sketch: &mut Sketch, die: Area, chip: &Chip) -> Vec<Lanes> {
@@ -192,13 +192,13 @@ fn light(
     for (index, unit) in units.iter().enumerate() {
         let pulse = 0.8 + 0.2 * (phase - 0.9 * index as f64).sin();
         let alpha = if at_work[index] == unit.count { pulse } else { IDLE };
-        sketch.dots(unit.area, unit.grid, 0..unit.count.div_ceil(LANES_A_DOT), tone, alpha);
+        sketch.dots(unit.area, unit.grid, 0..unit.count.div_ceil(LANES_PER_DOT), tone, alpha);
     }
     for (index, lanes) in busy.iter().filter(|(unit, _)| at_work[*unit] < units[*unit].count) {
         let (Lanes { area, grid, .. }, dots) =
-            (&units[*index], lanes.start / LANES_A_DOT..lanes.end.div_ceil(LANES_A_DOT));
+            (&units[*index], lanes.start / LANES_PER_DOT..lanes.end.div_ceil(LANES_PER_DOT));
         partly.dots(*area, *grid, dots.clone(), tone, 1.0);
-        if busy.len() <= FEW {
+        if busy.len() <= MAX_HALOS {
             let (dot, size) = (area.cell(*grid, dots.start, 0.0), if busy.len() == 1 { 1.7 } else { 0.85 });
             partly.fill(dot.centred(size, size), size, tone, 0.3);
         }
@@ -216,6 +216,6 @@ fn progress(sketch: &mut Sketch, area: &mut Area, schedule: &Schedule, seconds: 
         _ => text().done(human::percent((100.0 * done).floor() / 100.0)),
     };
     sketch.write(*area, Start, tone, words).size(1.1).bold(true);
-    let key = side.pick(text().cpu_key(), text().gpu_key(LANES_A_DOT.to_string()));
+    let key = side.pick(text().cpu_key(), text().gpu_key(LANES_PER_DOT.to_string()));
     sketch.write(*area, End, Tone::Label, key).size(0.92).fit(area.w - 5.0);
 }

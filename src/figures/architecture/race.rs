@@ -8,7 +8,7 @@ use formats::keys::Key;
 use leptos::prelude::*;
 
 use super::chips::{self, Pair};
-use super::floor_plan::{self, Moment};
+use super::floor_plan::{self, Frame};
 use super::parts::Part;
 use super::{key, text};
 use crate::scene::content::{content, ui};
@@ -33,17 +33,17 @@ fn keys() -> Vec<Key> {
 
 #[derive(Clone, PartialEq)]
 struct Race {
-    job: Workload,
+    workload: Workload,
     chips: Pair,
     schedules: PerSide<Schedule>,
     comparison: Comparison,
 }
 
 impl Race {
-    fn new(job: Workload, chips: Pair) -> Self {
-        let schedules = chips.map(|chip| Schedule::new(&chip, job, content()));
+    fn new(workload: Workload, chips: Pair) -> Self {
+        let schedules = chips.map(|chip| Schedule::new(&chip, workload, content()));
         let comparison = Comparison::of(schedules.each_ref().map(Schedule::seconds));
-        Self { job, chips, schedules, comparison }
+        Self { workload, chips, schedules, comparison }
     }
 
     /// The animation ends when the winner does.
@@ -52,21 +52,22 @@ impl Race {
     }
 
     fn answer(&self) -> Rich {
-        let job = [text().on_independent(), text().on_chain(), text().on_branchy()][self.job as usize].clone();
+        let workload =
+            [text().on_independent(), text().on_chain(), text().on_branchy()][self.workload as usize].clone();
         let (cores, lanes) = (human::count(self.chips.cpu.units()), human::count(self.chips.gpu.main.all_lanes()));
         let outcome = self.comparison.outcome();
         let ratio = Value::estimated(human::ratio(outcome.ratio)).output("gpu-lead", self.comparison.speedup());
         match outcome.winner {
-            None => text().level(job, cores, lanes),
-            Some(Side::Gpu) => text().gpu_wins(job, lanes, cores, ratio),
-            Some(Side::Cpu) if self.job == Workload::Chain => text().core_wins(job, ratio),
-            Some(Side::Cpu) => text().cpu_wins(job, cores, lanes, ratio),
+            None => text().level(workload, cores, lanes),
+            Some(Side::Gpu) => text().gpu_wins(workload, lanes, cores, ratio),
+            Some(Side::Cpu) if self.workload == Workload::Chain => text().core_wins(workload, ratio),
+            Some(Side::Cpu) => text().cpu_wins(workload, cores, lanes, ratio),
         }
     }
 
     fn about(&self) -> Rich {
-        let tasks = human::count(self.job.tasks() as f64);
-        match self.job {
+        let tasks = human::count(self.workload.tasks() as f64);
+        match self.workload {
             Workload::Independent => text().about_independent(tasks),
             Workload::Chain => text().about_chain(),
             Workload::Branchy => text().about_branchy(tasks),
@@ -82,7 +83,7 @@ impl Race {
     fn method(&self) -> Vec<Rich> {
         let (assumed, model, Comparison { cpu, gpu, .. }) =
             (&content().hardware.assumptions, &content().architecture, self.comparison);
-        let (tasks, steps) = (human::count(self.job.tasks() as f64), human::count(self.job.steps()));
+        let (tasks, steps) = (human::count(self.workload.tasks() as f64), human::count(self.workload.steps()));
         let [low, high] = self.comparison.range(assumed.slowdown.value).map(human::ratio);
         vec![
             text().race_note_job(tasks, steps, human::duration(cpu), human::duration(gpu)),
@@ -99,7 +100,7 @@ impl Race {
 
 fn parts(state: State) -> Parts {
     let chosen = Memo::new(move |_| (state.among(key::JOB, &Workload::ALL), chips::chosen(state)));
-    let race = Memo::new(move |_| chosen.with(|&(job, chips)| Race::new(job, chips)));
+    let race = Memo::new(move |_| chosen.with(|&(workload, chips)| Race::new(workload, chips)));
     let (clock, pointer) = (Clock::new(state, Memo::new(|_| ANIMATION)), Pointer::new(state, key::PART));
 
     let tick = Memo::new(move |_| clock.position().floor());
@@ -124,7 +125,7 @@ fn parts(state: State) -> Parts {
     });
     let drawing = diagram("floor-plans", alternative, Some(pointer), move |sheet| {
         let (race, share) = (race.read(), clock.share());
-        let moment = Moment {
+        let frame = Frame {
             chips: race.chips,
             schedules: &race.schedules,
             seconds: share * race.seconds(),
@@ -132,7 +133,7 @@ fn parts(state: State) -> Parts {
             phase: 0.8 * clock.position(),
             pointed: pointer.spot.get(),
         };
-        Sketch { mode: race.job as usize, ..floor_plan::draw(sheet, &moment) }
+        Sketch { mode: race.workload as usize, ..floor_plan::draw(sheet, &frame) }
     });
     let about =
         move || race.with(|race| if state.shows_answer() { race.about().then(race.times()) } else { race.about() });
@@ -140,7 +141,7 @@ fn parts(state: State) -> Parts {
         let part = pointer.spot.get().and_then(|spot| Part::ALL[spot].0.describe(race.read().chips));
         part.unwrap_or_else(|| text().point_at_part())
     };
-    let jobs =
+    let workloads =
         Workload::ALL.map(Workload::name).into_iter().zip([text().independent(), text().chain(), text().branchy()]);
     let method = move || live(move || paragraphs(race.read().method()));
     let (explain, note) =
@@ -150,8 +151,12 @@ fn parts(state: State) -> Parts {
         drawing,
         alternative,
         caption: vec![remark("", about), remark("readout", readout)].into_any(),
-        controls: vec![clock.controls(), choice(state, key::JOB, text().job(), jobs.collect()), chips::button(state)]
-            .into_any(),
+        controls: vec![
+            clock.controls(),
+            choice(state, key::JOB, text().job(), workloads.collect()),
+            chips::button(state),
+        ]
+        .into_any(),
         notes: note,
         explain,
     }

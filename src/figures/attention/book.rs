@@ -20,7 +20,7 @@ use crate::ui::{choice, dropdown, group, remark, running, slider};
 
 const SCOPES: [&str; 5] = ["head", "layer", "model", "large-layer", "large-model"];
 /// The most heads that a run takes on.
-const MOST_RUN: f64 = 12.0;
+const MAX_RUN_HEADS: f64 = 12.0;
 
 /// The kernel that never stores its scores.
 const FUSED: &str = "fused";
@@ -56,7 +56,7 @@ fn scopes() -> [(Rich, Heads); 5] {
 
 /// The part of `heads` that the reader's devices are given.
 fn runnable(heads: Heads) -> Heads {
-    Heads { count: heads.count.min(MOST_RUN), width: heads.width.min(MAX_HEAD_WIDTH as f64) }
+    Heads { count: heads.count.min(MAX_RUN_HEADS), width: heads.width.min(MAX_HEAD_WIDTH as f64) }
 }
 
 fn workload_name(shape: AttentionShape) -> String {
@@ -135,7 +135,7 @@ fn parts(state: State) -> Parts {
         let (work, [count, tokens, width]) =
             (heads.work(tokens, fused), [heads.count, tokens, heads.width].map(human::count));
         let formula = text().book_note(count, tokens, width, human::flop(work.flop), human::bytes(work.bytes));
-        (work, vec![formula, text().memory_note(), text().run_note(human::count(MOST_RUN))])
+        (work, vec![formula, text().memory_note(), text().run_note(human::count(MAX_RUN_HEADS))])
     });
     let (explain, notes) = matchup::explainer(state, false, method);
     let controls = vec![

@@ -39,7 +39,7 @@ impl View<'_> {
     }
 
     /// The size of the value that gets the strongest colour.
-    pub fn fullest(&self) -> f64 {
+    pub fn max_abs(&self) -> f64 {
         let (n, step) = (self.worked.n, self.step.min(Step::Scale));
         let sizes = (0..n * n).filter_map(|at| self.worked.cell(step, at / n, at % n)).map(f64::abs);
         if self.has_weights() { 1.0 } else { sizes.fold(1e-9, f64::max) }
@@ -54,7 +54,7 @@ pub fn shade(share: f64) -> (Tone, f64) {
 
 pub fn draw(mut area: Area, view: &View) -> Sketch {
     let mut sketch = Sketch::default();
-    let (n, fullest, (row, col)) = (view.worked.n, view.fullest(), view.cell);
+    let (n, max_abs, (row, col)) = (view.worked.n, view.max_abs(), view.cell);
     area.take_top(3.0);
     area.take_left(3.9);
     area.take_right(3.2);
@@ -64,7 +64,7 @@ pub fn draw(mut area: Area, view: &View) -> Sketch {
 
     for at in 0..n * n {
         let (tone, alpha) =
-            view.worked.cell(view.step, at / n, at % n).map_or((Tone::Label, 0.0), |value| shade(value / fullest));
+            view.worked.cell(view.step, at / n, at % n).map_or((Tone::Label, 0.0), |value| shade(value / max_abs));
         sketch.fill(place(at), 0.22, tone, alpha);
         sketch.spots.push((place(at).inset(-0.07), at));
     }
@@ -92,9 +92,9 @@ pub fn draw(mut area: Area, view: &View) -> Sketch {
 }
 
 fn legend(sketch: &mut Sketch, mut area: Area, view: &View) {
-    let (fullest, least) = (view.fullest(), if view.has_weights() { 0.0 } else { -1.0 });
-    sketch.write(area.take_top(1.4), Middle, Tone::Label, view.write(fullest)).size(0.85);
-    sketch.write(area.take_bottom(1.4), Middle, Tone::Label, view.write(least * fullest)).size(0.85);
+    let (max_abs, least) = (view.max_abs(), if view.has_weights() { 0.0 } else { -1.0 });
+    sketch.write(area.take_top(1.4), Middle, Tone::Label, view.write(max_abs)).size(0.85);
+    sketch.write(area.take_bottom(1.4), Middle, Tone::Label, view.write(least * max_abs)).size(0.85);
     for index in 0..SWATCHES {
         let (tone, alpha) = shade(1.0 - (1.0 - least) * index as f64 / (SWATCHES - 1) as f64);
         sketch.fill(area.centred(0.6, area.h).cell((1, SWATCHES), index, 0.05), 0.1, tone, alpha);

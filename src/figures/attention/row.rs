@@ -67,7 +67,7 @@ fn mix(sketch: &mut Sketch, mut area: Area, view: &View) {
     let (d, row) = (view.worked.d, view.cell.0);
     area.take_top(0.5);
     let output = &view.worked.output[row * d..][..d];
-    let fullest = output.iter().fold(1e-9, |most: f64, value| most.max(value.abs()));
+    let max_abs = output.iter().fold(1e-9, |most: f64, value| most.max(value.abs()));
     let part = |col: usize| {
         let weight = view.worked.cell(Step::Mix, row, col).unwrap_or(0.0);
         let values = view.head.v[col * d..][..d].iter().map(|&value| weight * f64::from(value));
@@ -79,7 +79,7 @@ fn mix(sketch: &mut Sketch, mut area: Area, view: &View) {
         let mut strip = area.cell((1, MIXED + 1), index, 0.25);
         sketch.write(strip.take_left(8.3), Start, Tone::Label, name).size(0.88).fit(8.6);
         for (at, value) in values.into_iter().enumerate() {
-            let (tone, alpha) = shade(value / fullest);
+            let (tone, alpha) = shade(value / max_abs);
             sketch.fill(strip.cell((d, 1), at, 0.04), 0.0, tone, alpha);
         }
     }

@@ -124,14 +124,14 @@ fn source_note(d: usize) -> Note {
 
 /// The scene's signals, from which a [`View`] is read.
 #[derive(Clone, Copy)]
-struct Shown {
+struct ViewSignals {
     chosen: Memo<(&'static Sentence, &'static Head)>,
     worked: Memo<Worked>,
     step: Memo<Step>,
     pointer: Pointer,
 }
 
-impl Shown {
+impl ViewSignals {
     fn with<T>(self, read: impl FnOnce(&View) -> T) -> T {
         let ((sentence, head), worked) = (self.chosen.get(), self.worked.read());
         let pointed =
@@ -149,13 +149,13 @@ fn parts(state: State) -> Parts {
     let worked = Memo::new(move |_| chosen.with(|(sentence, head)| work_through(sentence, head)));
     let clock = Clock::stepping(state, &STEPS, PACE);
     let step = Memo::new(move |_| Step::ALL[clock.step()]);
-    let shown = Shown { chosen, worked, step, pointer: Pointer::new(state, key::CELL) };
+    let signals = ViewSignals { chosen, worked, step, pointer: Pointer::new(state, key::CELL) };
 
-    let words = Signal::derive(move || shown.with(alternative));
-    let heatmap = diagram("heatmap fading", words, Some(shown.pointer), move |sheet| {
-        shown.with(|view| heatmap::draw(sheet.area, view))
+    let words = Signal::derive(move || signals.with(alternative));
+    let heatmap = diagram("heatmap fading", words, Some(signals.pointer), move |sheet| {
+        signals.with(|view| heatmap::draw(sheet.area, view))
     });
-    let row = diagram("token-row", words, None, move |sheet| shown.with(|view| row::draw(sheet.area, view)));
+    let row = diagram("token-row", words, None, move |sheet| signals.with(|view| row::draw(sheet.area, view)));
     let counters = live(move || counters(&worked.read(), step.get(), clock.position()));
 
     let steps = STEPS.into_iter().zip(step_names()).collect();
@@ -170,7 +170,7 @@ fn parts(state: State) -> Parts {
         answer: Signal::derive(move || chosen.get().1.finding.plain()),
         drawing: group("stage split", [heatmap, group("column", [row, counters])]),
         alternative: words,
-        caption: vec![remark("", move || shown.with(about)), remark("readout", move || shown.with(arithmetic))]
+        caption: vec![remark("", move || signals.with(about)), remark("readout", move || signals.with(arithmetic))]
             .into_any(),
         controls: controls.into_any(),
         notes: note_button(text().source_link(), "mark published", move || source_note(worked.read_untracked().d)),

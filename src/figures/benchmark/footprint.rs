@@ -11,7 +11,7 @@ use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
 /// The paint of each of a footprint's parts.
-const PAINTS: [(Tone, f64); 5] =
+const PART_COLOURS: [(Tone, f64); 5] =
     [(Tone::Neither, 1.0), (Tone::Neither, 0.62), (Tone::Neither, 0.32), (Tone::Ink, 0.85), (Tone::Label, 0.5)];
 
 /// The parts that are there, each with its words and its place in [`PAINTS`].
@@ -37,7 +37,12 @@ pub fn draw(sheet: Sheet, footprint: &Footprint, chips: &[Chip], chosen: &Chip) 
     let legend = area.take_top(1.5 * grid.1 as f64);
     for (place, (index, _, words)) in parts(footprint).enumerate() {
         let mut cell = legend.cell(grid, place, 0.0);
-        sketch.fill(cell.take_left(1.2).span(0.0, 0.7).centred(0.84, 0.84), 0.15, PAINTS[index].0, PAINTS[index].1);
+        sketch.fill(
+            cell.take_left(1.2).span(0.0, 0.7).centred(0.84, 0.84),
+            0.15,
+            PART_COLOURS[index].0,
+            PART_COLOURS[index].1,
+        );
         sketch.write(cell, Start, Tone::Ink, words).size(0.95).fit(cell.w + 0.6);
     }
     let most = chips.iter().map(Chip::capacity).fold(footprint.total(), f64::max);
@@ -52,12 +57,17 @@ pub fn draw(sheet: Sheet, footprint: &Footprint, chips: &[Chip], chosen: &Chip) 
         let (track, mut from) = (Area { h: row.h - 0.1, ..row }, 0.0);
         let stack = Area::new(track.x, track.y + 0.22, track.w, track.h - 0.44);
         for (index, bytes, _) in parts(footprint) {
-            sketch.fill(stack.span(from / most, (from + bytes) / most), 0.0, PAINTS[index].0, PAINTS[index].1);
+            sketch.fill(
+                stack.span(from / most, (from + bytes) / most),
+                0.0,
+                PART_COLOURS[index].0,
+                PART_COLOURS[index].1,
+            );
             from += bytes;
         }
-        let room = track.span(0.0, chip.capacity() / most);
-        sketch.fill(room, 0.2, tone, 0.08);
-        sketch.outline(room, 0.2, tone, 1.0, 0.13);
+        let capacity_area = track.span(0.0, chip.capacity() / most);
+        sketch.fill(capacity_area, 0.2, tone, 0.08);
+        sketch.outline(capacity_area, 0.2, tone, 1.0, 0.13);
     }
     sketch
 }

@@ -30,7 +30,7 @@ pub const SCENE: Scene = Scene {
 };
 
 #[derive(Clone, Copy, PartialEq)]
-struct Use {
+struct Scenario {
     account: Account,
     chip: Chip<'static>,
     training: bool,
@@ -39,7 +39,7 @@ struct Use {
     batch: f64,
 }
 
-impl Use {
+impl Scenario {
     fn footprint(&self) -> Footprint {
         let Self { account, bits, context, batch, .. } = self;
         if self.training {
@@ -121,7 +121,7 @@ fn bandwidths() -> Vec<Option<Bar>> {
 }
 
 fn parts(state: State) -> Parts {
-    let chosen = Memo::new(move |_| Use {
+    let chosen = Memo::new(move |_| Scenario {
         account: catalog::account(&state.get(key::MODEL)),
         chip: catalog::chip(&state.get(key::DEVICE)),
         training: state.get(key::MODE) == TRAINING,

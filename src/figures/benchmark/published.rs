@@ -59,8 +59,8 @@ pub fn training_button() -> AnyView {
         };
         let headings =
             vec![text().column_run(), text().column_chip(), text().column_published_hours(), text().column_estimate()];
-        let contest = text().mlperf_training(count, &*chip.device.name, model, minutes, days, estimate);
-        vec![paragraphs(vec![contest]), table("", headings, runs.iter().map(row).collect())].into_any()
+        let mlperf_summary = text().mlperf_training(count, &*chip.device.name, model, minutes, days, estimate);
+        vec![paragraphs(vec![mlperf_summary]), table("", headings, runs.iter().map(row).collect())].into_any()
     })
 }
 
@@ -78,7 +78,7 @@ pub fn decoding_button() -> AnyView {
             [&mlperf.serving_count, &mlperf.serving_total, &mlperf.serving_each].map(|known| fact(known, ""));
         let [estimated_total, estimated_each] = [batch * each, each].map(|speed| Value::estimated(quantity(speed)));
         let model = &*catalog::model(&mlperf.serving_model).name;
-        let contest = text().mlperf_serving(
+        let mlperf_summary = text().mlperf_serving(
             count,
             &*chip.device.name,
             model,
@@ -100,6 +100,6 @@ pub fn decoding_button() -> AnyView {
         };
         let headings =
             vec![text().column_run(), text().column_chip(), text().column_published_speed(), text().column_estimate()];
-        vec![paragraphs(vec![contest]), table("", headings, runs.iter().map(row).collect())].into_any()
+        vec![paragraphs(vec![mlperf_summary]), table("", headings, runs.iter().map(row).collect())].into_any()
     })
 }

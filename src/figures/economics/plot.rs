@@ -12,7 +12,7 @@ use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
 /// A straight line of cost: its name, its colour, and its cost at any number of runs.
-type Way = (Rich, Tone, RentOrBuy, fn(&RentOrBuy, f64) -> f64);
+type CostLine = (Rich, Tone, RentOrBuy, fn(&RentOrBuy, f64) -> f64);
 
 pub fn plot(scenario: &Scenario, marked: bool) -> Plot {
     let (costing, cpu) = (
@@ -26,7 +26,7 @@ pub fn plot(scenario: &Scenario, marked: bool) -> Plot {
     let top = (1.15 * costing.rented(last).max(costing.bought(last))).max(1e-30);
 
     let side = scenario.run.chip.side;
-    let ways: [Option<Way>; 3] = [
+    let cost_lines: [Option<CostLine>; 3] = [
         cpu.rent
             .filter(|_| cpu.run != scenario.run)
             .map(|_| (text().cpu_cloud(), Tone::Cpu, cpu.basis(), RentOrBuy::rented as _)),
@@ -37,7 +37,7 @@ pub fn plot(scenario: &Scenario, marked: bool) -> Plot {
             (text().bought(human::dollars(costing.bought(0.0))), Tone::Neither, costing, RentOrBuy::bought as _)
         }),
     ];
-    let line = |(name, tone, costing, cost): &Way| {
+    let line = |(name, tone, costing, cost): &CostLine| {
         let (start, each) =
             (cost(costing, 0.0), if cost(costing, 0.0) > 0.0 { costing.powered(1.0) } else { cost(costing, 1.0) });
         let end = last.min((top - start) / each);
@@ -58,10 +58,14 @@ pub fn plot(scenario: &Scenario, marked: bool) -> Plot {
     };
     let probe = |step: u8| {
         let x = human::round(last * f64::from(step) / 11.0, 2);
-        let row = |(name, tone, costing, cost): &Way| {
+        let row = |(name, tone, costing, cost): &CostLine| {
             (*tone, text().probe_row(name.clone(), human::dollars(cost(costing, x))).to_string())
         };
-        Probe { x, title: text().probe_title(quantity(x)).to_string(), rows: ways.iter().flatten().map(row).collect() }
+        Probe {
+            x,
+            title: text().probe_title(quantity(x)).to_string(),
+            rows: cost_lines.iter().flatten().map(row).collect(),
+        }
     };
     let pin = |runs: f64| Pin {
         x: runs,
@@ -72,7 +76,7 @@ pub fn plot(scenario: &Scenario, marked: bool) -> Plot {
     let [cpu_run, rent, power, price] =
         [cpu.basis().rented(1.0), costing.rented(1.0), costing.powered(1.0), costing.bought(0.0)].map(human::dollars);
     Plot {
-        lines: ways.iter().flatten().map(line).collect(),
+        lines: cost_lines.iter().flatten().map(line).collect(),
         zones: (life < last)
             .then(|| Zone { tone: Tone::Label, range: (life, last), words: String::new() })
             .into_iter()

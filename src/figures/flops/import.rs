@@ -29,13 +29,13 @@ pub struct Importer {
     choice: Memo<Choice>,
     outcome: RwSignal<Option<Outcome>>,
     /// Counts the configs that were offered, so that a slow file cannot replace a later one.
-    offers: StoredValue<u32>,
+    imports_started: StoredValue<u32>,
 }
 
 impl Importer {
     /// Also listens for a drop or a paste on the figure.
     pub fn new(state: State, choice: Memo<Choice>) -> Self {
-        let importer = Self { state, choice, outcome: RwSignal::new(None), offers: StoredValue::new(0) };
+        let importer = Self { state, choice, outcome: RwSignal::new(None), imports_started: StoredValue::new(0) };
         let card = move || state.card.element.get_untracked();
         let within = move |event: &ev::Event| {
             let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
@@ -87,14 +87,14 @@ impl Importer {
     }
 
     fn read_file(self, file: &File) {
-        *self.offers.write_value() += 1;
+        *self.imports_started.write_value() += 1;
         if file.size() > MOST_BYTES as f64 {
             return self.outcome.set(Some(Outcome::Refused(cause(ConfigError::TooLarge))));
         }
-        let (offer, bytes) = (self.offers.get_value(), JsFuture::from(file.array_buffer()));
+        let (import_number, bytes) = (self.imports_started.get_value(), JsFuture::from(file.array_buffer()));
         spawn_local(async move {
             match bytes.await {
-                _ if self.offers.try_get_value() != Some(offer) => (),
+                _ if self.imports_started.try_get_value() != Some(import_number) => (),
                 Ok(bytes) => self.read(&Uint8Array::new(&bytes).to_vec()),
                 Err(_) => self.outcome.set(Some(Outcome::Refused(text().unreadable()))),
             }
@@ -103,7 +103,7 @@ impl Importer {
 
     /// Makes a config the model, or leaves the model as it is and says why.
     pub fn read(self, bytes: &[u8]) {
-        *self.offers.write_value() += 1;
+        *self.imports_started.write_value() += 1;
         self.outcome.set(Some(match config::read(bytes) {
             Ok(config) => {
                 choice::set_config(self.state, &config);

@@ -5,7 +5,7 @@ use estimate::loading::Loading;
 use formats::human;
 use leptos::prelude::*;
 
-use super::{ANIMATION, chosen, key, keys, pipes, played, text};
+use super::{ANIMATION, chosen, key, keys, pipes, playback_speed, text};
 use crate::figures::shared::catalog::{self, costs, result};
 use crate::scene::content::{content, ui};
 use crate::scene::{KeyName, Need, Parts, Scene, State};
@@ -53,11 +53,11 @@ fn caption(loading: &Loading) -> Rich {
         }
         false => text().once_caption(weights(loading), pass, bandwidth),
     };
-    words.then(played(loading.load_seconds()))
+    words.then(playback_speed(loading.load_seconds()))
 }
 
 /// What would make it fit, or the way back from that.
-fn ways_out(state: State, loading: &Loading) -> AnyView {
+fn remedy_buttons(state: State, loading: &Loading) -> AnyView {
     let way = |label: Rich, keys: Vec<(KeyName, String)>| button(label, Callback::new(move |()| state.set_all(&keys)));
     let mut ways = Vec::new();
     if overflows(loading) {
@@ -103,7 +103,7 @@ fn parts(state: State) -> Parts {
         text().once_alternative(bytes, &*loading.storage.name, rate, capacity, time).to_string()
     });
     let drawing = diagram("pipes", alternative, None, move |sheet| pipes::draw(sheet, &loading.get(), clock.share()));
-    let ways = move || (state.has_controls()).then(|| ways_out(state, &loading.get())).into_any();
+    let ways = move || (state.has_controls()).then(|| remedy_buttons(state, &loading.get())).into_any();
     let body = move || {
         let links = content().hardware.links.iter().map(|link| link.name.clone()).collect();
         // The way into the reader's own GPU is measured.

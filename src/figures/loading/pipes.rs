@@ -49,9 +49,9 @@ pub fn draw(sheet: Sheet, loading: &Loading, share: f64) -> Sketch {
             sketch.write(block, Middle, Tone::Ink, &stage.name).size(1.1).bold(true).fit(block.w - 0.8);
         } else {
             sketch.write(name, Middle, Tone::Ink, text().ram()).size(1.1).bold(true);
-            let job =
+            let role =
                 if loading.offload && loading.overflow() > 0.0 { text().holds_rest() } else { text().passes_through() };
-            sketch.write(about, Middle, Tone::Label, job).size(0.9).fit(block.w);
+            sketch.write(about, Middle, Tone::Label, role).size(0.9).fit(block.w);
         }
         let across = (WIDEST.min(0.45 * area.h) * stage.gb_s.value / widest).max(0.1);
         flow(&mut sketch, pipe, across, across * loading.throughput() / 1e9 / stage.gb_s.value, share, narrow);
@@ -77,15 +77,15 @@ pub fn draw(sheet: Sheet, loading: &Loading, share: f64) -> Sketch {
 }
 
 /// A pipe that is `across` wide, of which the weights fill `used`.
-fn flow(sketch: &mut Sketch, room: Area, across: f64, used: f64, share: f64, narrow: bool) {
+fn flow(sketch: &mut Sketch, space: Area, across: f64, used: f64, share: f64, narrow: bool) {
     let part = |from: f64, to: f64, width: f64| match narrow {
-        true => Area::new(room.centre().0 - width / 2.0, room.y + from, width, to - from),
-        false => Area::new(room.x + from, room.centre().1 - width / 2.0, to - from, width),
+        true => Area::new(space.centre().0 - width / 2.0, space.y + from, width, to - from),
+        false => Area::new(space.x + from, space.centre().1 - width / 2.0, to - from, width),
     };
-    let length = if narrow { room.h } else { room.w };
+    let length = if narrow { space.h } else { space.w };
     sketch.fill(part(0.0, length, across), 0.0, Tone::Label, 0.22);
-    for parcel in 0..=(length / SPACING).ceil() as usize {
-        let from = (parcel as f64 - 1.0 + (17.0 * share).fract()) * SPACING;
+    for dash in 0..=(length / SPACING).ceil() as usize {
+        let from = (dash as f64 - 1.0 + (17.0 * share).fract()) * SPACING;
         let [from, to] = [from, from + 0.6 * SPACING].map(|edge| edge.clamp(0.0, length));
         sketch.fill(part(from, to, (0.8 * used).max(0.1)), 0.1, Tone::Neither, if share > 0.0 { 1.0 } else { 0.0 });
     }

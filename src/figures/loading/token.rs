@@ -7,7 +7,7 @@ use estimate::loading::Loading;
 use formats::human;
 use leptos::prelude::*;
 
-use super::{ANIMATION, chosen, keys, played, text};
+use super::{ANIMATION, chosen, keys, playback_speed, text};
 use crate::figures::shared::catalog::{self, costs, quantity, result};
 use crate::scene::content::ui;
 use crate::scene::{Parts, Scene, State};
@@ -105,7 +105,7 @@ fn parts(state: State) -> Parts {
         let slowest = racers.read()[0];
         text()
             .token_caption(result("active-bytes", slowest.active_bytes(), human::precise_bytes))
-            .then(played(slowest.pass_seconds()))
+            .then(playback_speed(slowest.pass_seconds()))
     };
     let body = move || live(move || method(chosen(state)));
     let (explain, notes) =

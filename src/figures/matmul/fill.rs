@@ -7,7 +7,7 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::matrices::{self, LARGEST, Moment};
+use super::matrices::{self, Frame, LARGEST};
 use super::{key, text};
 use crate::scene::content::ui;
 use crate::scene::{Parts, Scene, State};
@@ -90,14 +90,14 @@ fn parts(state: State) -> Parts {
         text().fill_alternative(size, all, ticks, cpu, gpu).to_string()
     });
     let drawing = diagram("matrices", alternative, Some(pointer), move |sheet| {
-        let moment = Moment {
+        let frame = Frame {
             n: n.get(),
             fillers: fillers.get(),
             ticks: ticks.get(),
             longest: animation.get().last,
             cell: cell.get(),
         };
-        matrices::draw(sheet, &moment)
+        matrices::draw(sheet, &frame)
     });
     let toys =
         || text().fill_caption(format!("{}×", Filler::GPU.pace / Filler::CPU.pace), Filler::GPU.delay.to_string());

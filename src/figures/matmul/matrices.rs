@@ -27,7 +27,7 @@ pub fn terms(n: usize, cell: usize) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// A moment of a product.
-pub struct Moment<'a> {
+pub struct Frame<'a> {
     pub n: usize,
     /// The chips that are shown.
     pub fillers: &'a [Filler],
@@ -38,12 +38,12 @@ pub struct Moment<'a> {
     pub cell: usize,
 }
 
-pub fn draw(sheet: Sheet, moment: &Moment) -> Sketch {
-    let (n, count) = (moment.n, 2 + moment.fillers.len());
+pub fn draw(sheet: Sheet, frame: &Frame) -> Sketch {
+    let (n, count) = (frame.n, 2 + frame.fillers.len());
     let mut sketch = Sketch {
         stride: n,
-        home: Some(moment.cell),
-        mode: moment.fillers.iter().map(|filler| filler.workers).sum(),
+        home: Some(frame.cell),
+        mode: frame.fillers.iter().map(|filler| filler.workers).sum(),
         ..Sketch::default()
     };
     let (cols, gap, above, below) =
@@ -66,8 +66,8 @@ pub fn draw(sheet: Sheet, moment: &Moment) -> Sketch {
                 .size(1.6);
         }
         match index.checked_sub(2) {
-            None => input(&mut sketch, title, grid, index, moment),
-            Some(chip) => output(&mut sketch, title, grid, moment.fillers[chip], moment),
+            None => input(&mut sketch, title, grid, index, frame),
+            Some(chip) => output(&mut sketch, title, grid, frame.fillers[chip], frame),
         }
     }
     sketch
@@ -81,7 +81,7 @@ fn number(sketch: &mut Sketch, area: Area, tone: Tone, number: String, bold: boo
     sketch.write(area, Middle, tone, number).size((0.58 * area.w).min(1.5)).bold(bold);
 }
 
-fn input(sketch: &mut Sketch, title: Area, grid: Area, matrix: usize, &Moment { n, cell: pointed, .. }: &Moment) {
+fn input(sketch: &mut Sketch, title: Area, grid: Area, matrix: usize, &Frame { n, cell: pointed, .. }: &Frame) {
     sketch.write(title, Start, Tone::Ink, ["A", "B"][matrix]).size(1.1).bold(true);
     for cell in 0..n * n {
         let used = if matrix == 0 { cell / n == pointed / n } else { cell % n == pointed % n };
@@ -101,8 +101,8 @@ fn input(sketch: &mut Sketch, title: Area, grid: Area, matrix: usize, &Moment { 
     }
 }
 
-fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, moment: &Moment) {
-    let (&Moment { n, ticks, longest, .. }, side) = (moment, if filler == Filler::CPU { Side::Cpu } else { Side::Gpu });
+fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, frame: &Frame) {
+    let (&Frame { n, ticks, longest, .. }, side) = (frame, if filler == Filler::CPU { Side::Cpu } else { Side::Gpu });
     let (tone, workers) = (Tone::of(side), filler.workers.to_string());
     sketch
         .write(title, Start, tone, side.pick(text().on_cpu(&*workers), text().on_gpu(&*workers)))
@@ -119,7 +119,7 @@ fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, moment: 
         number(sketch, area, if at_work { Tone::Page } else { Tone::Ink }, sum.unwrap_or_default(), at_work);
         sketch.spots.push((area.inset(-0.08), cell));
     }
-    sketch.outline(place(grid, n, moment.cell).inset(-0.04), 0.3, Tone::Neither, 1.0, 0.22);
+    sketch.outline(place(grid, n, frame.cell).inset(-0.04), 0.3, Tone::Neither, 1.0, 0.22);
 
     // The bar stands for time, so the ticks end its row. The work done is beneath it.
     let size = (grid.w / 13.0).min(1.0);

@@ -88,13 +88,13 @@ fn parts(state: State) -> Parts {
         };
         Scale::ALL.map(describe).join(" ")
     };
-    let job = Callback::new(move |()| {
+    let describe_work = Callback::new(move |()| {
         let (scale, work) = (scale.get(), scale.get().work());
         let about = text().scale_note(name(scale), human::flop(work.flop), human::bytes(work.bytes));
         let about = if scale == Scale::Transformer { about.then(text().transformer_note()) } else { about };
         (work, vec![about, text().run_note()])
     });
-    let (explain, notes) = matchup::explainer(state, true, job);
+    let (explain, notes) = matchup::explainer(state, true, describe_work);
     let caption = vec![
         remark("readout", move || measured(scale.get()).unwrap_or_else(|| text().scale_caption())),
         running::progress(),
@@ -130,7 +130,7 @@ mod tests {
     }
 
     #[test]
-    fn the_cpu_wins_the_smallest_job_and_the_lead_grows_with_the_work() {
+    fn the_cpu_wins_the_smallest_workload_and_the_lead_grows_with_the_work() {
         let leads = Scale::ALL.map(|scale| human::round(matchup::usual().compare(0.0, scale.work()).speedup(), 2));
         assert_eq!(leads, [0.1, 1.3, 20.0, 26.0]);
     }

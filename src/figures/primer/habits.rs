@@ -83,9 +83,9 @@ pub fn utilisation(Sheet { mut area, .. }: Sheet) -> Sketch {
         let mut row = area.cell((1, 3), index, 0.2);
         let mut row = row.take_bottom(row.h.min(1.6 + (row.w - 4.4) * lanes as f64 / moments as f64));
         sketch.write(row.take_top(1.6), Start, Tone::Ink, name).bold(true);
-        let flatters = busy < lanes;
+        let misleading = busy < lanes;
         let (reading, tone) =
-            (formats::human::percent(of_ten as f64 / 10.0), if flatters { Tone::Alert } else { Tone::Ink });
+            (formats::human::percent(of_ten as f64 / 10.0), if misleading { Tone::Alert } else { Tone::Ink });
         sketch.write(row.take_right(4.4), End, tone, reading).size(1.35).bold(true);
         sketch.dots(row, STRIP, 0..moments * lanes, Tone::Label, 0.2);
         for start in (0..busy * moments).step_by(10) {

@@ -5,7 +5,7 @@ use estimate::{Lead, Verdict};
 use formats::human;
 use kernels::Op;
 
-use super::curves::{Contest, Curves};
+use super::curves::{Curves, PairTimings};
 use super::text;
 
 /// From this size on, the sentence says "big" in place of the number.
@@ -22,20 +22,20 @@ pub fn lead_text(verdict: &Verdict) -> String {
 }
 
 pub fn answer(curves: &Curves) -> Rich {
-    let contest = curves.main();
-    let Some(verdict) = contest.verdict() else { return lone_device(curves.op, contest) };
+    let timings = curves.main();
+    let Some(verdict) = timings.verdict() else { return lone_device(curves.op, timings) };
     let number = |text: String, name: &'static str, value: f64| Value {
-        output: (contest.mark == Mark::Measured).then_some((name, value)),
-        ..Value::marked(text, contest.mark.clone())
+        output: (timings.mark == Mark::Measured).then_some((name, value)),
+        ..Value::marked(text, timings.mark.clone())
     };
-    let (gpu, size, speedup) = (contest.subject.as_str(), human::count(verdict.last.size), verdict.last.speedup());
+    let (gpu, size, speedup) = (timings.subject.as_str(), human::count(verdict.last.size), verdict.last.speedup());
     let ratio = number(lead_text(&verdict), "speedup", speedup);
     let place = match curves.op {
         _ if verdict.last.size < BIG => text().at_size(&*size),
         Op::Matmul => text().on_big_matrices(),
         Op::Attention => text().on_long_texts(),
     };
-    let one_size = contest.comparisons(&contest.gpu).len() == 1;
+    let one_size = timings.comparisons(&timings.gpu).len() == 1;
     match verdict.lead {
         _ if verdict.last.is_level() => text().level_at(gpu, size),
         Lead::GpuAlways(_) if one_size => text().gpu_wins_at(gpu, ratio, size),
@@ -47,11 +47,11 @@ pub fn answer(curves: &Curves) -> Rich {
     }
 }
 
-fn lone_device(op: Op, contest: &Contest) -> Rich {
-    let (cpu, gpu) = (contest.headline(&contest.cpu), contest.headline(&contest.gpu));
+fn lone_device(op: Op, timings: &PairTimings) -> Rich {
+    let (cpu, gpu) = (timings.headline(&timings.cpu), timings.headline(&timings.gpu));
     let Some(sample) = cpu.or(gpu) else { return Rich::default() };
     let (rate, size) = (Value::marked(human::rate(sample.rate(op)), Mark::Measured), human::count(sample.size as f64));
-    if cpu.is_some() { text().cpu_alone(rate, size) } else { text().gpu_alone(&*contest.subject, rate, size) }
+    if cpu.is_some() { text().cpu_alone(rate, size) } else { text().gpu_alone(&*timings.subject, rate, size) }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use lab::{Machine, Run};
 use leptos::prelude::*;
 
 use super::answer::{crossover_text, lead_text};
-use super::curves::{Contest, Curves};
+use super::curves::{Curves, PairTimings};
 use super::{chosen_op, key, text};
 use crate::scene::State;
 use crate::scene::results::results;
@@ -48,17 +48,17 @@ fn size(size: usize) -> String {
     human::count(size as f64)
 }
 
-fn judge_guess(contest: &Contest, guess: usize) -> Option<Rich> {
-    Some(match contest.verdict().filter(|_| contest.only.is_none())?.crossover() {
+fn judge_guess(timings: &PairTimings, guess: usize) -> Option<Rich> {
+    Some(match timings.verdict().filter(|_| timings.only.is_none())?.crossover() {
         Some(crossover) => text().guess_result(size(guess), Value::marked(crossover_text(crossover), Mark::Measured)),
         None => text().guess_no_crossover(size(guess)),
     })
 }
 
 /// What copies do to a GPU that wins without them.
-fn with_copies(contest: &Contest) -> Option<Rich> {
-    let verdict = Verdict::of(&contest.comparisons(&contest.with_copies))
-        .filter(|_| contest.verdict().is_some_and(|without| without.last.outcome().winner == Some(Side::Gpu)))?;
+fn with_copies(timings: &PairTimings) -> Option<Rich> {
+    let verdict = Verdict::of(&timings.comparisons(&timings.with_copies))
+        .filter(|_| timings.verdict().is_some_and(|without| without.last.outcome().winner == Some(Side::Gpu)))?;
     let ratio = Value::marked(lead_text(&verdict), Mark::Measured);
     Some(match verdict.lead {
         _ if verdict.last.is_level() => text().copies_level(),
@@ -69,8 +69,8 @@ fn with_copies(contest: &Contest) -> Option<Rich> {
 }
 
 /// Names what ran: the workers at the headline's size, and the adapter.
-fn machine(machine: &Machine, contest: &Contest, state: State) -> Vec<Rich> {
-    let workers = contest.headline(&contest.cpu).and_then(|sample| {
+fn machine(machine: &Machine, timings: &PairTimings, state: State) -> Vec<Rich> {
+    let workers = timings.headline(&timings.cpu).and_then(|sample| {
         results().points.read().get(&(chosen_op(state), sample.size))?.cpu.as_ref().map(|cpu| cpu.workers)
     });
     let cpu = workers.map(|workers| match workers {

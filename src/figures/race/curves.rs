@@ -22,7 +22,7 @@ pub struct Sample {
 
 /// Two chips' times, each in order of size.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Contest {
+pub struct PairTimings {
     pub mark: Mark,
     pub cpu_name: String,
     pub gpu_name: String,
@@ -39,9 +39,9 @@ pub struct Contest {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curves {
     pub op: Op,
-    pub measured: Option<Contest>,
+    pub measured: Option<PairTimings>,
     /// Shown before a run, and beside the CPU of a reader who has no GPU.
-    pub estimated: Option<Contest>,
+    pub estimated: Option<PairTimings>,
 }
 
 impl Curves {
@@ -49,18 +49,18 @@ impl Curves {
         let no_gpu = matches!(machine.adapter, Some(Err(_))) && points.iter().all(|(_, point)| point.gpu.is_none());
         Self {
             op,
-            measured: (!points.is_empty()).then(|| Contest::measured(points, machine, size)),
-            estimated: (points.is_empty() || no_gpu).then(|| Contest::estimated(op, chips, size)),
+            measured: (!points.is_empty()).then(|| PairTimings::measured(points, machine, size)),
+            estimated: (points.is_empty() || no_gpu).then(|| PairTimings::estimated(op, chips, size)),
         }
     }
 
     /// The contest that the answer speaks of.
-    pub fn main(&self) -> &Contest {
+    pub fn main(&self) -> &PairTimings {
         self.measured.as_ref().or(self.estimated.as_ref()).expect("there is an estimate until there is a measurement")
     }
 }
 
-impl Contest {
+impl PairTimings {
     pub fn estimated(op: Op, chips: Matchup, only: Option<usize>) -> Self {
         let smallest = only.unwrap_or(usize::MAX).min(sweep::sizes(op)[0]);
         let steps = (0..=ESTIMATES_PER_OCTAVE * LARGEST_ESTIMATE.ilog2())

@@ -10,7 +10,7 @@ use lab::Point;
 use leptos::prelude::*;
 
 use super::answer::crossover_text;
-use super::curves::Contest;
+use super::curves::PairTimings;
 use super::{LARGEST_ESTIMATE, chosen_op, key, text, work};
 use crate::figures::shared::matchup;
 use crate::scene::State;
@@ -41,9 +41,11 @@ fn estimate(op: Op, chips: Matchup<'static>, only: Option<usize>) -> AnyView {
         Some(link) => text().estimate_copies(&*link.name, fact(&link.gb_s, "GB/s"), copy_time),
         None => text().estimate_shared_memory(copy_time),
     };
-    let job = text().estimate_work(human::count(size as f64), human::flop(work.flop), human::bytes(work.bytes));
-    let formula =
-        text().estimate_formula().then(job).then(text().estimate_head_start(human::flop(chips.head_start_flop())));
+    let work_text = text().estimate_work(human::count(size as f64), human::flop(work.flop), human::bytes(work.bytes));
+    let formula = text()
+        .estimate_formula()
+        .then(work_text)
+        .then(text().estimate_head_start(human::flop(chips.head_start_flop())));
     let words = [formula, copies].into_iter().chain(range(op, chips, size)).collect();
     vec![matchup::gauges(chips, work), paragraphs(words)].into_any()
 }
@@ -51,7 +53,7 @@ fn estimate(op: Op, chips: Matchup<'static>, only: Option<usize>) -> AnyView {
 fn range(op: Op, chips: Matchup, size: usize) -> Option<Rich> {
     let slowdown = chips.assumptions.slowdown.value;
     let speed = matchup::range(chips, work(op, size));
-    let all = Contest::estimated(op, chips, None);
+    let all = PairTimings::estimated(op, chips, None);
     let (late, early) = Verdict::range(&all.comparisons(&all.gpu), slowdown)?;
     let sizes = early.crossover().zip(late.crossover());
     Some(

@@ -6,7 +6,7 @@ use formats::human;
 use kernels::Op;
 use kernels::measure::sweep::{TOP_SIZE, sizes};
 
-use super::curves::{Contest, Curves, Sample, at};
+use super::curves::{Curves, PairTimings, Sample, at};
 use super::text;
 use crate::scene::content::ui;
 use crate::ui::Tone;
@@ -26,7 +26,7 @@ pub struct View {
 
 /// One line's worth of a contest.
 struct Series<'a> {
-    contest: &'a Contest,
+    timings: &'a PairTimings,
     samples: &'a [Sample],
     name: String,
     tone: Tone,
@@ -80,19 +80,19 @@ pub fn axes(op: Op, dots: &[Dot], also: &[usize]) -> (Axis, Axis) {
 
 fn series(curves: &Curves, with_gpu: bool) -> Vec<Series<'_>> {
     let mut all = Vec::new();
-    for contest in curves.measured.iter().chain(&curves.estimated) {
+    for timings in curves.measured.iter().chain(&curves.estimated) {
         // Beside a measurement, an estimate steps back.
-        let aside = contest.mark != curves.main().mark;
+        let aside = timings.mark != curves.main().mark;
         let mut add = |samples, name: String, tone, minor, output| {
-            all.push(Series { contest, samples, name, tone, minor, output })
+            all.push(Series { timings, samples, name, tone, minor, output })
         };
-        add(&contest.cpu[..], contest.cpu_name.clone(), Tone::Cpu, aside, OUTPUTS[0]);
+        add(&timings.cpu[..], timings.cpu_name.clone(), Tone::Cpu, aside, OUTPUTS[0]);
         if with_gpu {
-            add(&contest.gpu, contest.gpu_name.clone(), Tone::Gpu, aside, OUTPUTS[1]);
+            add(&timings.gpu, timings.gpu_name.clone(), Tone::Gpu, aside, OUTPUTS[1]);
             if !aside {
                 add(
-                    &contest.with_copies,
-                    text().with_copies(&*contest.gpu_name).to_string(),
+                    &timings.with_copies,
+                    text().with_copies(&*timings.gpu_name).to_string(),
                     Tone::Gpu,
                     true,
                     COPIES_OUTPUT,
@@ -114,10 +114,10 @@ fn dot(op: Op, sample: &Sample) -> Dot {
 }
 
 fn line(op: Op, series: &Series) -> Option<Line> {
-    let headline = series.contest.headline(series.samples);
+    let headline = series.timings.headline(series.samples);
     let labelled = headline.or(series.samples.last())?;
     let (Dot { x, y, .. }, (number, unit)) = (dot(op, labelled), human::rate_parts(labelled.rate(op)));
-    let mark = series.contest.mark.clone();
+    let mark = series.timings.mark.clone();
     let output = (mark == Mark::Measured && headline.is_some()).then_some((series.output, y));
     // Beside the GPU's own label, the line with copies need not name the chip again.
     let name = if series.output == COPIES_OUTPUT { text().copies_label().to_string() } else { series.name.clone() };
@@ -131,8 +131,8 @@ fn line(op: Op, series: &Series) -> Option<Line> {
 }
 
 /// Tints the sizes at which the CPU wins, and pins the crossover.
-fn mark_verdict(plot: &mut Plot, op: Op, contest: &Contest) {
-    let whole = Contest { only: None, ..contest.clone() };
+fn mark_verdict(plot: &mut Plot, op: Op, timings: &PairTimings) {
+    let whole = PairTimings { only: None, ..timings.clone() };
     let comparisons = whole.comparisons(&whole.gpu);
     let Some(verdict) = whole.verdict().filter(|_| comparisons.len() > 1) else { return };
     let end = match verdict.lead {
@@ -155,7 +155,7 @@ fn mark_verdict(plot: &mut Plot, op: Op, contest: &Contest) {
 
 /// A probe at each measured size, and at each power of two of an estimate.
 fn probes(op: Op, series: &[Series]) -> Vec<Probe> {
-    let samples = series.iter().flat_map(|series| series.samples.iter().map(|sample| (sample, series.contest.only)));
+    let samples = series.iter().flat_map(|series| series.samples.iter().map(|sample| (sample, series.timings.only)));
     let worth_a_probe = |&(sample, only): &(&Sample, Option<usize>)| {
         sample.spread.is_some() || sample.size.is_power_of_two() || only == Some(sample.size)
     };
@@ -182,7 +182,7 @@ fn probes(op: Op, series: &[Series]) -> Vec<Probe> {
 }
 
 fn describe(op: Op, series: &Series) -> String {
-    let kind = if series.contest.mark == Mark::Measured { ui().measured() } else { ui().estimated() };
+    let kind = if series.timings.mark == Mark::Measured { ui().measured() } else { ui().estimated() };
     let [(first_rate, first_size), (last_rate, last_size)] =
         [series.samples[0], series.samples[series.samples.len() - 1]]
             .map(|sample| (human::rate(sample.rate(op)), human::count(sample.size as f64)));

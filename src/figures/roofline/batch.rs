@@ -16,7 +16,7 @@ use crate::ui::chart::{self, Chart, Pin, Plot, Probe, Spot, Zone};
 use crate::ui::{Note, Tone, Unset, amount, explainer, fact, field, gauge, group, live, notice, paragraphs, remark};
 
 /// The largest batch is two to this power.
-const TOP: i32 = 12;
+const MAX_BATCH_LOG2: i32 = 12;
 const INTENSITIES: (f64, f64) = (0.5, 4000.0);
 
 pub const SCENE: Scene = Scene {
@@ -24,7 +24,7 @@ pub const SCENE: Scene = Scene {
     label: || text().batch_tab(),
     question: || text().question(),
     keys: || {
-        let own = vec![Key::whole(key::BATCH, 1, 1 << TOP, 1), Key::whole(key::CONTEXT, 1, 1_000_000, 128)];
+        let own = vec![Key::whole(key::BATCH, 1, 1 << MAX_BATCH_LOG2, 1), Key::whole(key::CONTEXT, 1, 1_000_000, 128)];
         [catalog::keys(&costs().models.chat, &costs().devices.gpu), own].concat()
     },
     veiled: true,
@@ -33,7 +33,7 @@ pub const SCENE: Scene = Scene {
 };
 
 fn stops() -> impl Iterator<Item = f64> {
-    (0..=TOP).map(|power| 2_f64.powi(power))
+    (0..=MAX_BATCH_LOG2).map(|power| 2_f64.powi(power))
 }
 
 fn roof(decoding: &Decoding) -> Roof {
@@ -54,9 +54,9 @@ fn answer(decoding: &Decoding) -> Rich {
 }
 
 fn caption(decoding: &Decoding) -> Rich {
-    let corner = match roof(decoding).batch_at_ridge(decoding, 1 << TOP) {
+    let corner = match roof(decoding).batch_at_ridge(decoding, 1 << MAX_BATCH_LOG2) {
         Some(batch) => text().reaches_ridge(result("ridge-batch", batch, human::count)),
-        None => text().never_reaches(human::count(f64::from(1 << TOP))),
+        None => text().never_reaches(human::count(f64::from(1 << MAX_BATCH_LOG2))),
     };
     let total = result("total-tokens-per-second", tokens(decoding), quantity);
     let each = Value::estimated(quantity(tokens(decoding) / decoding.batch));
@@ -68,7 +68,10 @@ fn plot(decoding: &Decoding, model: &str) -> Plot {
     let place = |decoding: &Decoding| (decoding.work().intensity(), roof.at(decoding.work().intensity()));
     let (steps, (x, rate)) =
         (stops().map(|batch| Decoding { batch, ..*decoding }).collect::<Vec<_>>(), place(decoding));
-    let range = (INTENSITIES.0.min(place(&steps[0]).0 / 2.0), INTENSITIES.1.max(place(&steps[TOP as usize]).0 * 1.5));
+    let range = (
+        INTENSITIES.0.min(place(&steps[0]).0 / 2.0),
+        INTENSITIES.1.max(place(&steps[MAX_BATCH_LOG2 as usize]).0 * 1.5),
+    );
     let plot = axes(range, [roof.at(range.0) / 3.0, roof.peak].into_iter());
     let named = |batch: f64| text().batch_named(human::count(batch)).to_string();
     let probe = |step: &Decoding| {

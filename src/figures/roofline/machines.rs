@@ -21,7 +21,7 @@ const OUTPUTS: PerSide<[&str; 5]> = PerSide {
 };
 
 /// The jobs with their names, by growing intensity.
-pub fn jobs() -> Vec<(Rich, Work)> {
+pub fn operations() -> Vec<(Rich, Work)> {
     let streams = [(Probe::Add, text().add()), (Probe::Sum, text().sum()), (Probe::MatVec, text().matvec())];
     let stream = |(probe, name): (Probe, Rich)| {
         (name, Work { flop: MOST_BLOCKS as f64 * probe.flop(), bytes: MOST_BLOCKS as f64 * probe.bytes() })
@@ -57,7 +57,7 @@ impl Machine {
             tone: Tone::of(device.side()),
             mark: Mark::Estimated,
             roof,
-            rates: jobs().into_iter().map(rate).collect(),
+            rates: operations().into_iter().map(rate).collect(),
             figures: [
                 fact(&device.fp32_tflops, "TFLOP/s"),
                 fact(&device.bandwidth_gb_s, "GB/s"),
@@ -70,7 +70,8 @@ impl Machine {
 
     pub fn measured(side: Side) -> Option<Self> {
         let roofline = results().rooflines.read()[side].clone()?;
-        let (survey, placed) = (&roofline.survey, ROOFLINE_OPERATIONS.map(|job| roofline.operations.get(&job)));
+        let (survey, placed) =
+            (&roofline.survey, ROOFLINE_OPERATIONS.map(|operation| roofline.operations.get(&operation)));
         let rates: Vec<_> = survey.readings[1..]
             .iter()
             .map(Some)
@@ -110,11 +111,16 @@ mod tests {
     use crate::figures::shared::matchup;
 
     #[test]
-    fn jobs_stand_in_order_and_no_estimate_passes_its_roof() {
-        let intensities: Vec<f64> = jobs().iter().map(|(_, work)| human::round(work.intensity(), 2)).collect();
+    fn operations_are_sorted_by_intensity_and_no_estimate_exceeds_its_roof() {
+        let intensities: Vec<f64> = operations().iter().map(|(_, work)| human::round(work.intensity(), 2)).collect();
         assert_eq!(intensities, [0.083, 0.25, 0.49, 5.3, 21.0, 42.0, 85.0, 170.0]);
         let h100 = Machine::published(matchup::usual().gpu, matchup::usual());
         assert_eq!(human::round(h100.roof.ridge(), 3), 20.0);
-        assert!(jobs().iter().zip(&h100.rates).all(|((_, work), rate)| rate.unwrap() < h100.roof.at(work.intensity())));
+        assert!(
+            operations()
+                .iter()
+                .zip(&h100.rates)
+                .all(|((_, work), rate)| rate.unwrap() < h100.roof.at(work.intensity()))
+        );
     }
 }

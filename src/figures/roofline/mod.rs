@@ -31,12 +31,12 @@ fn text() -> &'static RooflineText {
     &content().roofline
 }
 
-fn intensity(flop_a_byte: f64) -> String {
-    human::significant(flop_a_byte, if flop_a_byte < 100.0 { 2 } else { 3 })
+fn intensity(flop_per_byte: f64) -> String {
+    human::significant(flop_per_byte, if flop_per_byte < 100.0 { 2 } else { 3 })
 }
 
-fn bandwidth(bytes_a_second: f64) -> String {
-    format!("{}/s", human::bytes(bytes_a_second))
+fn bandwidth(bytes_per_second: f64) -> String {
+    format!("{}/s", human::bytes(bytes_per_second))
 }
 
 fn describe(name: &str, roof: Roof) -> String {

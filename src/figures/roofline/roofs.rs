@@ -7,7 +7,7 @@ use kernels::probe::{BLOCK, MOST_BLOCKS};
 use lab::{Request, Run};
 use leptos::prelude::*;
 
-use super::machines::{Machine, jobs};
+use super::machines::{Machine, operations};
 use super::{axes, describe, intensity, key, line, text};
 use crate::figures::shared::matchup;
 use crate::scene::content::content;
@@ -30,12 +30,12 @@ pub const SCENE: Scene = Scene {
 
 /// The machines that are drawn in full, and those that are only a faint roof behind them.
 #[derive(Clone, Debug, PartialEq)]
-struct Shown {
+struct ShownMachines {
     main: Vec<Machine>,
     behind: Vec<Machine>,
 }
 
-impl Shown {
+impl ShownMachines {
     fn of(state: State) -> Self {
         let chips = matchup::chosen(state);
         let published = vec![Machine::published(chips.cpu, chips), Machine::published(chips.gpu, chips)];
@@ -61,7 +61,7 @@ impl Shown {
     }
 
     fn plot(&self) -> Plot {
-        let (jobs, all) = (jobs(), || self.main.iter().chain(&self.behind));
+        let (operations, all) = (operations(), || self.main.iter().chain(&self.behind));
         let heights = all().flat_map(|machine| [machine.roof.at(INTENSITIES.0), machine.roof.peak]);
         let mut plot = axes(
             INTENSITIES,
@@ -75,7 +75,7 @@ impl Shown {
             .chain(self.behind.iter().map(|machine| Line { minor: true, ..roof(machine) }))
             .collect();
         let mut described: Vec<String> = all().map(|machine| describe(&machine.name, machine.roof)).collect();
-        for (index, (name, work)) in jobs.into_iter().enumerate() {
+        for (index, (name, work)) in operations.into_iter().enumerate() {
             let (x, mut rows) = (Work::intensity(work), Vec::new());
             for (machine, rate) in self.main.iter().filter_map(|machine| Some((machine, machine.rates[index]?))) {
                 plot.spots.push(Spot { at: (x, rate / 1e9), tone: machine.tone, mark: machine.mark.clone() });
@@ -108,7 +108,7 @@ fn method() -> Note {
 }
 
 fn parts(state: State) -> Parts {
-    let shown = Memo::new(move |_| Shown::of(state));
+    let shown = Memo::new(move |_| ShownMachines::of(state));
     let plot = Memo::new(move |_| shown.read().plot());
     let figures = move || {
         let headings = [

@@ -94,9 +94,13 @@ pub fn range(chips: Matchup, work: Work) -> Rich {
 
 /// What a scene's estimated times open, and a button that opens it too and may name the chips.
 /// `job` gives the work, and the paragraphs that say what it is.
-pub fn explainer(state: State, names_chips: bool, job: Callback<(), (Work, Vec<Rich>)>) -> (Callback<Mark>, AnyView) {
+pub fn explainer(
+    state: State,
+    names_chips: bool,
+    describe_work: Callback<(), (Work, Vec<Rich>)>,
+) -> (Callback<Mark>, AnyView) {
     let estimate = move || {
-        let (chips, (work, mut words)) = (chosen(state), job.run(()));
+        let (chips, (work, mut words)) = (chosen(state), describe_work.run(()));
         words.insert(0, text().estimate_formula());
         words.push(range(chips, work));
         vec![gauges(chips, work), paragraphs(words)].into_any()

@@ -15,7 +15,7 @@ use crate::scene::content::{content, ui};
 use crate::scene::{Parts, Scene, State};
 use crate::ui::{Note, Tone, choice, explained, explainer, gauge, group, live, paragraphs, remark, rich};
 
-const JOBS: [&str; 5] = ["small", "preprocessing", "tuning", "serving", "pretraining"];
+const USE_CASES: [&str; 5] = ["small", "preprocessing", "tuning", "serving", "pretraining"];
 /// The length of an answer that is served, and the bits of its model's weights.
 const SERVED: (f64, f64) = (500.0, 8.0);
 
@@ -23,7 +23,7 @@ pub const SCENE: Scene = Scene {
     id: "choose",
     label: || text().choose_tab(),
     question: || text().question(),
-    keys: || vec![Key::choice(key::JOB, JOBS, JOBS[2])],
+    keys: || vec![Key::choice(key::JOB, USE_CASES, USE_CASES[2])],
     veiled: true,
     parts,
     ..Scene::PLAIN
@@ -35,7 +35,7 @@ struct UseCase {
     index: usize,
     about: Rich,
     /// What its delay is.
-    waiting: Rich,
+    overhead_label: Rich,
     times: PerSide<Time>,
 }
 
@@ -47,7 +47,7 @@ fn chips() -> [Chip<'static>; 2] {
 fn trainings(index: usize) -> Option<[Training<'static>; 2]> {
     let whole = |id: &str| Training { count: FULL_COUNT as f64, ..training(&costs().models.medium, FULL_TOKENS, id) };
     let ids = chips().map(|chip| &*chip.device.id);
-    match JOBS[index] {
+    match USE_CASES[index] {
         "tuning" => Some(ids.map(fine_tune)),
         "pretraining" => Some(ids.map(whole)),
         _ => None,
@@ -59,7 +59,7 @@ impl UseCase {
         let (ids, models, words) = (chips().map(|chip| &*chip.device.id), &costs().models, &content().benchmark);
         let (pair, name) = (matchup::named(ids[0], ids[1]), |id: &str| &*catalog::model(id).name);
         let trained = || trainings(index).expect("this job is a training").map(|run| run.time());
-        let (about, waiting, times) = match index {
+        let (about, overhead_label, times) = match index {
             0 => {
                 let [parameters, samples, batch] =
                     [chores::SMALL_PARAMETERS, chores::SMALL_SAMPLES, chores::SMALL_BATCH].map(human::brief);
@@ -99,7 +99,7 @@ impl UseCase {
                 trained(),
             ),
         };
-        Self { index, about, waiting, times: times.into() }
+        Self { index, about, overhead_label, times: times.into() }
     }
 
     fn comparison(&self) -> Comparison {
@@ -110,7 +110,7 @@ impl UseCase {
         let outcome = self.comparison().outcome();
         let ratio = Value::estimated(human::ratio(outcome.ratio)).output("gpu-lead", self.comparison().speedup());
         match outcome.winner {
-            Some(Side::Gpu) if self.index + 1 == JOBS.len() => text().use_gpus(ratio),
+            Some(Side::Gpu) if self.index + 1 == USE_CASES.len() => text().use_gpus(ratio),
             Some(Side::Gpu) => text().use_gpu(ratio),
             Some(Side::Cpu) => text().use_cpu(ratio),
             None => text().use_either(),
@@ -128,13 +128,13 @@ impl UseCase {
         };
         let slowdown = content().hardware.assumptions.slowdown.value;
         let [low, high] = self.comparison().range(slowdown).map(human::ratio);
-        self.lead_over_half().into_iter().fold(reason.then(text().choose_range(low, high)), |words, lead| {
+        self.lead_over_16_bit_cpu().into_iter().fold(reason.then(text().choose_range(low, high)), |words, lead| {
             words.then(text().with_matrix_unit(human::ratio(lead)))
         })
     }
 
     /// For a training job, the GPU's lead if the CPU has a 16-bit unit and uses it.
-    fn lead_over_half(&self) -> Option<f64> {
+    fn lead_over_16_bit_cpu(&self) -> Option<f64> {
         let [cpu, gpu] = trainings(self.index)?;
         cpu.chip.half_tflops.map(|_| Training { cpu_half: true, ..cpu }.seconds() / gpu.seconds())
     }
@@ -149,7 +149,7 @@ impl UseCase {
                     <h3>{rich(if side == Side::Cpu { ui().cpu_named(&*chip.device.name) } else { ui().gpu_named(&*chip.device.name) })}</h3>
                     <p class="tile-number">{explained(seconds.into(), Some(explain))}</p>
                     <span class="bar-track"><span style:width=format!("{:.2}%", 100.0 * time.seconds() / longest)></span></span>
-                    {gauge(time, Some(self.waiting.clone()))}
+                    {gauge(time, Some(self.overhead_label.clone()))}
                 </div>
             }
             .into_any()
@@ -173,31 +173,31 @@ impl UseCase {
 }
 
 fn parts(state: State) -> Parts {
-    let job = Memo::new(move |_| UseCase::new(state.position(key::JOB).unwrap_or(0)));
-    let body = move || live(move || paragraphs(job.read().method()));
+    let use_case = Memo::new(move |_| UseCase::new(state.position(key::JOB).unwrap_or(0)));
+    let body = move || live(move || paragraphs(use_case.read().method()));
     let (explain, notes) =
         explainer(ui().how_computed(), move |_: Mark| Note { title: ui().how_computed(), body: body.into() });
     let names = [text().small(), text().preprocessing(), text().tuning(), text().serve(), text().pretraining()];
     let alternative = move || {
-        job.with(|job| {
+        use_case.with(|use_case| {
             text()
                 .choose_alternative(
-                    job.about.clone(),
-                    human::duration(job.comparison().cpu),
-                    human::duration(job.comparison().gpu),
+                    use_case.about.clone(),
+                    human::duration(use_case.comparison().cpu),
+                    human::duration(use_case.comparison().gpu),
                 )
                 .to_string()
         })
     };
     Parts {
-        answer: Signal::derive(move || job.read().answer()),
+        answer: Signal::derive(move || use_case.read().answer()),
         drawing: group(
             "stage column",
-            [remark("side-title", move || job.read().about.clone()), live(move || job.read().sides(explain))],
+            [remark("side-title", move || use_case.read().about.clone()), live(move || use_case.read().sides(explain))],
         ),
         alternative: Signal::derive(alternative),
-        caption: remark("", move || if state.shows_answer() { job.read().reason() } else { Rich::default() }),
-        controls: choice(state, key::JOB, text().job(), JOBS.into_iter().zip(names).collect()),
+        caption: remark("", move || if state.shows_answer() { use_case.read().reason() } else { Rich::default() }),
+        controls: choice(state, key::JOB, text().job(), USE_CASES.into_iter().zip(names).collect()),
         notes,
         explain,
     }

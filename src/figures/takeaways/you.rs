@@ -54,7 +54,7 @@ fn for_you() -> Parts {
         calibration: catalog::calibration(),
     };
     let gain = BATCH * Decoding { batch: BATCH, ..alone }.tokens_per_second() / alone.tokens_per_second();
-    let hours = RentOrBuy::listed(&catalog::chip(&roles.older_gpu), costs()).and_then(|deal| deal.break_even());
+    let hours = RentOrBuy::listed(&catalog::chip(&roles.older_gpu), costs()).and_then(|costing| costing.break_even());
 
     let learning = text().learning_about(&*small.name, human::brief(learner.tokens), name(&roles.free_gpu));
     let researching = text().researching_about(

@@ -12,7 +12,7 @@ use crate::ui::diagram::{Area, Sheet, Sketch};
 /// The ems across a marker.
 const MARKER: f64 = 0.85;
 /// The ems from a point at which its label is tried.
-const RINGS: [f64; 3] = [0.85, 1.7, 2.6];
+const LABEL_DISTANCES: [f64; 3] = [0.85, 1.7, 2.6];
 
 pub fn tone(run: &Milestone) -> Tone {
     if run.tpu { Tone::Neither } else { Tone::Gpu }
@@ -51,7 +51,7 @@ impl Labeller {
         (x, y): (f64, f64),
         words: &str,
         size: f64,
-        rings: &[f64],
+        distances: &[f64],
     ) -> Option<Area> {
         let (w, h) = (size * width(words), 1.1 * size);
         let directions =
@@ -67,7 +67,7 @@ impl Labeller {
             (3..(4.0 * gap) as u32)
                 .map(move |step| around((x + dx * f64::from(step) / 4.0, y + dy * f64::from(step) / 4.0), 0.1))
         };
-        let (area, gap, (dx, dy)) = rings
+        let (area, gap, (dx, dy)) = distances
             .iter()
             .flat_map(|&gap| directions.map(|direction| candidate(gap, direction)))
             .find(|&(area, gap, direction)| {
@@ -76,7 +76,7 @@ impl Labeller {
                     && is_free(&area)
                     && along(gap, direction).all(|dot| is_free(&dot))
             })?;
-        if gap > RINGS[0] {
+        if gap > LABEL_DISTANCES[0] {
             sketch.line(vec![(x + 0.6 * dx, y + 0.6 * dy), (x + gap * dx, y + gap * dy)], Tone::Label, 0.6, 0.06);
         }
         self.taken.extend(along(gap, (dx, dy)).chain([area]));
@@ -193,7 +193,7 @@ pub fn draw(sheet: Sheet, measure: Measure, pointed: usize) -> Sketch {
             sketch.outline(around(point, 1.9 * MARKER), 2.0, Tone::Ink, 1.0, 0.11);
         }
         if let Some(place) = (run.landmark || !sheet.narrow)
-            .then(|| labeller.place(&mut sketch, point, &run.name, size, &RINGS))
+            .then(|| labeller.place(&mut sketch, point, &run.name, size, &LABEL_DISTANCES))
             .flatten()
         {
             sketch

@@ -6,7 +6,7 @@ use lab::{DEFAULT_TRAINING_STEPS, Request, Run, TrainingRequest};
 use leptos::prelude::*;
 use train::{ALICE_SYMBOLS, BATCHES, CONTEXT, Model, Size};
 
-use super::shown::Shown;
+use super::shown::ShownRun;
 use super::{key, own_text, text};
 use crate::scene::content::content;
 use crate::scene::results::results;
@@ -14,7 +14,7 @@ use crate::scene::{State, runs};
 use crate::ui::{Note, Unset, button, dropdown, field, group, live, note_button, paragraphs, running, save_button};
 
 /// Run and Reset.
-pub fn transport(state: State, request: Memo<TrainingRequest>) -> AnyView {
+pub fn run_buttons(state: State, request: Memo<TrainingRequest>) -> AnyView {
     // Whether this setup can go on, if it has been trained at all.
     let resumes = Memo::new(move |_| {
         let (request, trained) = (request.read(), results().trainings.read());
@@ -77,7 +77,7 @@ pub fn settings(state: State, request: Memo<TrainingRequest>) -> AnyView {
 }
 
 /// How a run is made.
-pub fn method(shown: Memo<Shown>) -> Note {
+pub fn method(shown: Memo<ShownRun>) -> Note {
     let body = move || {
         let (model, count) = (shown.read_untracked().model, |number: usize| human::count(number as f64));
         let mut notes: Vec<Rich> = vec![

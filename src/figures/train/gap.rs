@@ -6,7 +6,7 @@ use lab::TrainingSetup;
 use leptos::prelude::*;
 use train::Hyperparameters;
 
-use super::shown::{Shown, caption};
+use super::shown::{ShownRun, caption};
 use super::{choices, controls, key, text};
 use crate::scene::{Parts, Scene, State};
 use crate::ui::chart::{self, Axis, Chart, Dot, Label, Line, Plot, Probe, Ticks};
@@ -28,7 +28,7 @@ pub const SCENE: Scene = Scene {
 /// A run's name, its colour, and its gap at each step.
 type Curve = (Rich, Tone, Vec<(u32, f64)>);
 
-fn bits(shown: &Shown) -> &'static str {
+fn bits(shown: &ShownRun) -> &'static str {
     if shown.run.rounded { "16" } else { "32" }
 }
 
@@ -43,7 +43,7 @@ fn in_full(gap: f64) -> String {
     format!("{gap:.*}", (1.0 - gap.log10().floor()).max(0.0) as usize)
 }
 
-fn answer(shown: &Shown) -> Rich {
+fn answer(shown: &ShownRun) -> Rich {
     let Some((_, gap)) = widest(&shown.run.gaps()) else { return text().no_gap() };
     let mut number = shown.marked(in_full(gap));
     number.output = shown.output("widest-gap", gap);
@@ -51,14 +51,14 @@ fn answer(shown: &Shown) -> Rich {
 }
 
 /// The median change in the loss from one kept step to the next, which is about what other batches would do.
-fn scatter(trace: &Trace) -> Option<f64> {
+fn median_loss_change(trace: &Trace) -> Option<f64> {
     let mut changes: Vec<f64> = trace.points.windows(2).map(|pair| (pair[1].2 - pair[0].2).abs()).collect();
     changes.sort_unstable_by(f64::total_cmp);
     changes.get(changes.len() / 2).copied()
 }
 
 /// `exact` is the 32-bit run that a 16-bit one is shown beside.
-fn plot(shown: &Shown, exact: Option<&Shown>) -> Plot {
+fn plot(shown: &ShownRun, exact: Option<&ShownRun>) -> Plot {
     let runs: Vec<Curve> = (exact.into_iter().chain([shown]))
         .map(|shown| {
             (text().bits(bits(shown)), if shown.run.rounded { Tone::Neither } else { Tone::Ink }, shown.run.gaps())
@@ -82,7 +82,7 @@ fn plot(shown: &Shown, exact: Option<&Shown>) -> Plot {
         Axis::linear(text().step_axis(), (0.0, last.into())),
         Axis::log(10, text().gap_axis(), (FLOOR, 10.0)).written_as(Ticks::Powers),
     );
-    let change = shown.traces().find_map(|(_, trace)| scatter(trace));
+    let change = shown.traces().find_map(|(_, trace)| median_loss_change(trace));
     plot.lines.extend(
         change.and_then(|change| {
             line(text().another_batch(), Tone::Label, Mark::Estimated, &[(0, change), (last, change)])
@@ -124,11 +124,11 @@ fn causes(rounded: bool) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let (request, shown) = Shown::follow(state);
+    let (request, shown) = ShownRun::follow(state);
     let rounded = Memo::new(move |_| shown.read().run.rounded);
     let plot = Memo::new(move |_| {
         let (shown, setup) = (shown.read(), request.get().setup);
-        let exact = Shown::of(&TrainingSetup {
+        let exact = ShownRun::of(&TrainingSetup {
             hyperparameters: Hyperparameters { rounded: false, ..setup.hyperparameters },
             ..setup
         });
@@ -142,7 +142,7 @@ fn parts(state: State) -> Parts {
         alternative: chart::alternative(plot),
         caption: caption(shown, move || if rounded.get() { text().rounded_caption() } else { text().exact_caption() }),
         controls: vec![
-            controls::transport(state, request),
+            controls::run_buttons(state, request),
             choice(state, key::BITS, text().precision(), precisions.into()),
             controls::size_menu(state),
         ]

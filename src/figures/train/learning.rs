@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::choices::{self, TEMPERATURES};
 use super::panel::panel;
-use super::shown::{Shown, caption};
+use super::shown::{ShownRun, caption};
 use super::{controls, key, text};
 use crate::figures::shared::catalog::{absent, quantity};
 use crate::scene::{Parts, Scene, State};
@@ -32,7 +32,7 @@ pub const SCENE: Scene = Scene {
     ..Scene::PLAIN
 };
 
-fn answer(shown: &Shown) -> Rich {
+fn answer(shown: &ShownRun) -> Rich {
     let rate = |pace: f64| shown.marked(quantity(pace.recip()));
     match shown.run.traces().map(|trace| trace.map(Trace::pace)) {
         [Some(cpu), Some(gpu)] => {
@@ -53,7 +53,7 @@ fn loss(loss: f64) -> String {
     format!("{loss:.2}")
 }
 
-fn plot(shown: &Shown, by_steps: bool) -> Plot {
+fn plot(shown: &ShownRun, by_steps: bool) -> Plot {
     let x = |point: &Reached| if by_steps { point.0.into() } else { point.1 };
     let points = || shown.traces().flat_map(|(_, trace)| &trace.points);
     let (last, highest) =
@@ -80,11 +80,11 @@ fn plot(shown: &Shown, by_steps: bool) -> Plot {
         let at = last * f64::from(place) / f64::from(PROBES);
         let at = if by_steps { at.ceil() } else { at };
         let row = |(side, trace): (Side, &Trace)| {
-            let &Reached(step, seconds, lost) = trace.points.iter().rfind(|point| x(point) <= at)?;
+            let &Reached(step, seconds, loss_value) = trace.points.iter().rfind(|point| x(point) <= at)?;
             Some((
                 Tone::of(side),
                 text()
-                    .loss_row(shown.label(side), loss(lost), human::count(step.into()), human::duration(seconds))
+                    .loss_row(shown.label(side), loss(loss_value), human::count(step.into()), human::duration(seconds))
                     .to_string(),
             ))
         };
@@ -92,11 +92,11 @@ fn plot(shown: &Shown, by_steps: bool) -> Plot {
         Probe { x: at, title, rows: shown.traces().filter_map(row).collect() }
     };
     let describe = |(side, trace): (Side, &Trace)| {
-        let Reached(steps, seconds, lost) = trace.last();
+        let Reached(steps, seconds, loss_value) = trace.last();
         text().loss_alternative(
             shown.label(side),
             loss(trace.points[0].2),
-            loss(lost),
+            loss(loss_value),
             human::count(steps.into()),
             human::duration(seconds),
         )
@@ -128,7 +128,7 @@ fn temperature_slider(state: State, temperature: Memo<f64>) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let (request, shown) = Shown::follow(state);
+    let (request, shown) = ShownRun::follow(state);
     let (temperature, by_steps) =
         (Memo::new(move |_| request.read().temperature), Memo::new(move |_| state.get(key::AXIS) == BY_STEPS));
     let (plot, notes) = (Memo::new(move |_| plot(&shown.read(), by_steps.get())), expect_context::<Notes>());
@@ -150,7 +150,7 @@ fn parts(state: State) -> Parts {
             _ => text().time_caption(),
         }),
         controls: vec![
-            controls::transport(state, request),
+            controls::run_buttons(state, request),
             choice(state, key::AXIS, text().against(), axes),
             controls::size_menu(state),
             controls::batch_menu(state),

@@ -5,7 +5,7 @@ use formats::human;
 use leptos::prelude::*;
 
 use super::choices::nearest;
-use super::shown::Shown;
+use super::shown::ShownRun;
 use super::text;
 use crate::figures::shared::catalog::quantity;
 use crate::ui::{Tone, group, live, remark, rich, stat};
@@ -15,12 +15,12 @@ const OUTPUTS: PerSide<[&str; 3]> = PerSide {
     gpu: ["gpu-step", "gpu-steps-per-second", "gpu-tokens-per-second"],
 };
 
-fn number(shown: &Shown, name: &'static str, number: f64, write: fn(f64) -> String) -> Value {
+fn number(shown: &ShownRun, name: &'static str, number: f64, write: fn(f64) -> String) -> Value {
     Value { output: shown.output(name, number), ..write(number).into() }
 }
 
 /// How many workers ran, or how many launches a step takes.
-pub fn means(side: Side, trace: &Trace) -> Rich {
+pub fn workers_or_launches(side: Side, trace: &Trace) -> Rich {
     match (side, human::count(trace.count as f64)) {
         (Side::Cpu, _) if trace.count == 1 => text().one_worker(),
         (Side::Cpu, count) => text().workers(count),
@@ -28,7 +28,7 @@ pub fn means(side: Side, trace: &Trace) -> Rich {
     }
 }
 
-fn figures(shown: &Shown, side: Side) -> AnyView {
+fn figures(shown: &ShownRun, side: Side) -> AnyView {
     let heading = view! { <b class=Tone::of(side).name()>{rich(shown.label(side))}</b> };
     let Some(trace) = shown.run.trace(side) else {
         return view! { <p class="trainee-title">{heading} " " <span>{rich(text().has_not_run())}</span></p> }
@@ -43,13 +43,13 @@ fn figures(shown: &Shown, side: Side) -> AnyView {
         (quantity(last.2.exp()).into(), text().perplexity()),
     ];
     view! {
-        <p class="trainee-title">{heading} " " <span>{rich(means(side, trace))}</span> " " <span>{rich(step)}</span></p>
+        <p class="trainee-title">{heading} " " <span>{rich(workers_or_launches(side, trace))}</span> " " <span>{rich(step)}</span></p>
         {group("stats", stats.map(|(number, label)| stat(Tone::of(side), number.into(), label, None)))}
     }
     .into_any()
 }
 
-pub fn panel(shown: Memo<Shown>, side: Side, temperature: Memo<f64>) -> AnyView {
+pub fn panel(shown: Memo<ShownRun>, side: Side, temperature: Memo<f64>) -> AnyView {
     // A run that can no longer write has only the temperatures that it was asked for.
     let sample = Memo::new(move |_| {
         let shown = shown.read();

@@ -13,7 +13,7 @@ use crate::scene::results::results;
 use crate::ui::{group, remark, running};
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Shown {
+pub struct ShownRun {
     pub run: Trained,
     pub model: Model,
     /// Measured, or recorded.
@@ -21,7 +21,7 @@ pub struct Shown {
     software: bool,
 }
 
-impl Shown {
+impl ShownRun {
     /// What the keys ask for, and the run that is shown for that.
     pub fn follow(state: State) -> (Memo<TrainingRequest>, Memo<Self>) {
         let request = choices::request(state);
@@ -34,8 +34,9 @@ impl Shown {
             return Self { run: trained.run.clone(), model: setup.model(), mark: Mark::Measured, software };
         }
         let (recorded, hyperparameters) = (&content().recorded, setup.hyperparameters);
-        let misfit = |run: &&Trained| (run.rounded != hyperparameters.rounded, run.size != hyperparameters.size.name());
-        let run = recorded.runs.iter().min_by_key(misfit).expect("the content's checks ask for a run").clone();
+        let mismatch =
+            |run: &&Trained| (run.rounded != hyperparameters.rounded, run.size != hyperparameters.size.name());
+        let run = recorded.runs.iter().min_by_key(mismatch).expect("the content's checks ask for a run").clone();
         let size = Size::ALL.into_iter().find(|size| size.name() == run.size).unwrap_or(hyperparameters.size);
         let model = Model::new(size, ALICE_SYMBOLS);
         Self { run, model, mark: Mark::Recorded, software: recorded.software }
@@ -92,7 +93,7 @@ impl Shown {
 }
 
 /// Whose run it is and what to `notice` in it or, while one is under way, its progress. Messages follow.
-pub fn caption(shown: Memo<Shown>, notice: impl Fn() -> Rich + Send + Sync + 'static) -> AnyView {
+pub fn caption(shown: Memo<ShownRun>, notice: impl Fn() -> Rich + Send + Sync + 'static) -> AnyView {
     let words = remark("", move || shown.read().origin().then(notice()));
     group("train-caption", [running::progress(), words, running::messages(Run::Train.into(), None.into())])
 }

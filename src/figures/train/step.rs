@@ -5,8 +5,8 @@ use estimate::training::Network;
 use formats::human;
 use leptos::prelude::*;
 
-use super::panel::means;
-use super::shown::{Shown, caption};
+use super::panel::workers_or_launches;
+use super::shown::{ShownRun, caption};
 use super::{choices, controls, text};
 use crate::scene::content::content;
 use crate::scene::{Parts, Scene, State};
@@ -24,9 +24,9 @@ pub const SCENE: Scene = Scene {
 
 /// The published run that a pace is scaled to: the one with the least arithmetic.
 #[derive(Clone, Copy)]
-struct Goal(&'static TrainingRun);
+struct ReferenceRun(&'static TrainingRun);
 
-impl Goal {
+impl ReferenceRun {
     fn find() -> Self {
         let least = content().runs.training.iter().map(Self).min_by(|a, b| a.flop().total_cmp(&b.flop()));
         least.expect("the content's checks ask for a published run")
@@ -46,7 +46,7 @@ impl Goal {
         Network::typical(self.0.parameters).flop(self.0.tokens)
     }
 
-    fn seconds(self, shown: &Shown, trace: &Trace) -> f64 {
+    fn seconds(self, shown: &ShownRun, trace: &Trace) -> f64 {
         self.flop() / rate(shown, trace)
     }
 
@@ -56,7 +56,7 @@ impl Goal {
 }
 
 /// FLOP a second, over whole steps.
-fn rate(shown: &Shown, trace: &Trace) -> f64 {
+fn rate(shown: &ShownRun, trace: &Trace) -> f64 {
     shown.run.flop / trace.pace()
 }
 
@@ -68,26 +68,26 @@ fn shares(side: Side, trace: &Trace) -> impl Iterator<Item = (Rich, f64)> + use<
     [text().forward(), text().backward(), text().update(), overhead].into_iter().zip(shares)
 }
 
-fn answer(shown: &Shown, goal: Goal) -> Rich {
+fn answer(shown: &ShownRun, reference: ReferenceRun) -> Rich {
     let Some((side, trace)) = shown.traces().min_by(|a, b| a.1.pace().total_cmp(&b.1.pace())) else {
         return Rich::default();
     };
-    let seconds = goal.seconds(shown, trace);
+    let seconds = reference.seconds(shown, trace);
     let time = Value { output: shown.output("scaled-seconds", seconds), ..Value::estimated(human::duration(seconds)) };
     match side {
-        Side::Cpu => text().cpu_would_take(goal.name(), time, shown.name(side)),
-        Side::Gpu => text().gpu_would_take(goal.name(), time, shown.name(side)),
+        Side::Cpu => text().cpu_would_take(reference.name(), time, shown.name(side)),
+        Side::Gpu => text().gpu_would_take(reference.name(), time, shown.name(side)),
     }
 }
 
-fn split(shown: &Shown, side: Side, trace: &Trace) -> AnyView {
+fn split(shown: &ShownRun, side: Side, trace: &Trace) -> AnyView {
     let pace = text().step_time(human::duration(trace.pace()), human::rate(rate(shown, trace)));
     let segment = |(_, share): (Rich, f64)| view! { <span style:flex-grow=format!("{share:.4}")></span> };
     let part = |(name, share): (Rich, f64)| view! { <li><b>{human::percent(share)}</b> " " {rich(name)}</li> };
     view! {
         <div class=format!("step-split {}", Tone::of(side).name())>
             <p class="trainee-title">
-                <b>{rich(shown.label(side))}</b> " " <span>{rich(means(side, trace))}</span> " " <span>{rich(pace)}</span>
+                <b>{rich(shown.label(side))}</b> " " <span>{rich(workers_or_launches(side, trace))}</span> " " <span>{rich(pace)}</span>
             </p>
             <div class="segments">{shares(side, trace).map(segment).collect_view()}</div>
             <ul>{shares(side, trace).map(part).collect_view()}</ul>
@@ -96,14 +96,14 @@ fn split(shown: &Shown, side: Side, trace: &Trace) -> AnyView {
     .into_any()
 }
 
-fn scaled(shown: &Shown, goal: Goal) -> Vec<Option<Bar>> {
+fn scaled(shown: &ShownRun, reference: ReferenceRun) -> Vec<Option<Bar>> {
     let own = shown.traces().map(|(side, trace)| {
-        let seconds = goal.seconds(shown, trace);
+        let seconds = reference.seconds(shown, trace);
         (Tone::of(side), shown.label(side), Value::estimated(human::duration(seconds)), seconds)
     });
-    let seconds = 3600.0 * goal.0.device_hours;
-    let published = Value::published(human::duration(seconds), &goal.0.source);
-    let all: Vec<_> = own.chain([(Tone::Neither, text().one_chip(&*goal.0.device), published, seconds)]).collect();
+    let seconds = 3600.0 * reference.0.device_hours;
+    let published = Value::published(human::duration(seconds), &reference.0.source);
+    let all: Vec<_> = own.chain([(Tone::Neither, text().one_chip(&*reference.0.device), published, seconds)]).collect();
     let longest = all.iter().map(|row| row.3).fold(0.0, f64::max);
     let bar = |(tone, name, time, seconds): (Tone, Rich, Value, f64)| Bar {
         tone,
@@ -115,20 +115,20 @@ fn scaled(shown: &Shown, goal: Goal) -> Vec<Option<Bar>> {
     all.into_iter().map(bar).map(Some).collect()
 }
 
-fn describe(shown: &Shown, goal: Goal) -> String {
+fn describe(shown: &ShownRun, reference: ReferenceRun) -> String {
     let one = |(side, trace): (Side, &Trace)| {
         let parts: Vec<String> =
             shares(side, trace).map(|(name, share)| format!("{name} {}", human::percent(share))).collect();
-        let (pace, scaled) = (human::duration(trace.pace()), human::duration(goal.seconds(shown, trace)));
-        text().step_alternative(shown.label(side), pace, parts.join(", "), goal.name(), scaled)
+        let (pace, scaled) = (human::duration(trace.pace()), human::duration(reference.seconds(shown, trace)));
+        text().step_alternative(shown.label(side), pace, parts.join(", "), reference.name(), scaled)
     };
     shown.traces().map(one).collect::<Rich>().to_string()
 }
 
-fn working(shown: &Shown, goal: Goal) -> AnyView {
-    let longest = goal.longest();
+fn scaling_method(shown: &ShownRun, reference: ReferenceRun) -> AnyView {
+    let longest = reference.longest();
     let row = |(side, trace): (Side, &Trace)| {
-        let [time, most] = [goal, longest].map(|goal| human::duration(goal.seconds(shown, trace)));
+        let [time, most] = [reference, longest].map(|reference| human::duration(reference.seconds(shown, trace)));
         text().scale_row(
             shown.label(side),
             shown.marked(human::rate(rate(shown, trace))),
@@ -137,8 +137,11 @@ fn working(shown: &Shown, goal: Goal) -> AnyView {
             longest.cited(longest.0.tokens),
         )
     };
-    let formula =
-        text().scale_formula(goal.cited(goal.0.parameters), goal.cited(goal.0.tokens), human::flop(goal.flop()));
+    let formula = text().scale_formula(
+        reference.cited(reference.0.parameters),
+        reference.cited(reference.0.tokens),
+        human::flop(reference.flop()),
+    );
     paragraphs(
         [formula]
             .into_iter()
@@ -149,28 +152,28 @@ fn working(shown: &Shown, goal: Goal) -> AnyView {
 }
 
 fn parts(state: State) -> Parts {
-    let ((request, shown), goal) = (Shown::follow(state), Goal::find());
+    let ((request, shown), reference) = (ShownRun::follow(state), ReferenceRun::find());
     let (explain, how) = explainer(text().scale_how(), move |_: Mark| Note {
         title: text().scale_how(),
-        body: (move || working(&shown.read(), goal)).into(),
+        body: (move || scaling_method(&shown.read(), reference)).into(),
     });
     let splits = move || {
         shown.with(|shown| shown.traces().map(|(side, trace)| split(shown, side, trace)).collect::<Vec<_>>().into_any())
     };
-    let title = move || text().scale_title(goal.name(), goal.cited(goal.0.tokens));
+    let title = move || text().scale_title(reference.name(), reference.cited(reference.0.tokens));
     let halves = [
         group("column splits", [remark("side-title", || text().step_title()), live(splits)]),
         group(
             "side column",
-            [remark("side-title", title), bars(Memo::new(move |_| scaled(&shown.read(), goal)), Some(explain))],
+            [remark("side-title", title), bars(Memo::new(move |_| scaled(&shown.read(), reference)), Some(explain))],
         ),
     ];
     Parts {
-        answer: Signal::derive(move || answer(&shown.read(), goal)),
+        answer: Signal::derive(move || answer(&shown.read(), reference)),
         drawing: group("stage split", halves),
-        alternative: Signal::derive(move || describe(&shown.read(), goal)),
+        alternative: Signal::derive(move || describe(&shown.read(), reference)),
         caption: caption(shown, || text().step_caption()),
-        controls: vec![controls::transport(state, request), controls::size_menu(state), controls::batch_menu(state)]
+        controls: vec![controls::run_buttons(state, request), controls::size_menu(state), controls::batch_menu(state)]
             .into_any(),
         notes: vec![controls::settings(state, request), how].into_any(),
         explain,

@@ -26,7 +26,7 @@ pub const OUTPUTS: [&str; OWN + 1] = [
 pub type Chooser = (Callback<usize>, Memo<usize>);
 
 /// One side's bars. The reader's own is there if it has a score, or if it is `awaited`.
-pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, awaited: bool) -> AnyView {
+pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, always_show_own: bool) -> AnyView {
     let top = move || if side == Side::Gpu { OWN + 1 } else { FIRST_GPU_RUNG };
     let fastest = Memo::new(move |_| {
         (places(side).start..top()).filter_map(|place| standings.read().rate(place)).fold(0.0, f64::max)
@@ -37,7 +37,7 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, aw
             let standings = standings.read();
             let number = rate.get().map(|rate| Value::from(human::significant(rate / 1e9, 3)));
             let output = |number: Value| match rate.get().filter(|_| standings.measured(side).is_some()) {
-                Some(rate) if place < OWN || !awaited => number.output(OUTPUTS[place], rate / 1e9),
+                Some(rate) if place < OWN || !always_show_own => number.output(OUTPUTS[place], rate / 1e9),
                 _ => number,
             };
             rich(number.map_or_else(|| text().not_run(), |number| output(number).into()))
@@ -62,18 +62,18 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, aw
             None => view! { <span>{words}</span> }.into_any(),
         };
         // Beside the name if there is a bar, and else in the bar's place.
-        let aside = move |barred: bool| {
+        let aside = move |has_bar: bool| {
             move || {
                 standings
                     .read()
                     .aside(place)
-                    .filter(|_| rate.get().is_some() == barred)
+                    .filter(|_| rate.get().is_some() == has_bar)
                     .map(|words| view! { <small>{rich(words)}</small> })
             }
         };
         let width = move || format!("{:.2}%", rate.get().map_or(0.0, |rate| 100.0 * rate / fastest.get()));
         view! {
-            <li class="rung" class:own=place == OWN hidden=move || place == OWN && !awaited && rate.get().is_none()>
+            <li class="rung" class:own=place == OWN hidden=move || place == OWN && !always_show_own && rate.get().is_none()>
                 <span>{name} " " {aside(true)}</span>
                 <span class="bar-track" class:empty=move || rate.get().is_none()>
                     <span style:width=width></span>
