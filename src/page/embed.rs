@@ -1,4 +1,4 @@
-//! `#embed/<id>`: one figure that fills its frame.
+//! `#embed/<id>`: one figure that fills the window or iframe.
 
 use formats::link::Link;
 use leptos::html::Main;
@@ -22,13 +22,14 @@ pub fn page(route: Route, id: &str) -> AnyView {
         .into_any()
 }
 
-/// Share, and a link to the same state in the article or alone.
+/// The Share button, and a link that opens the same state in the other view: the article from an embed, or an embed
+/// from the article.
 pub fn tools(route: Route, figure: &'static LazyFigure, embedded: bool) -> AnyView {
     let address =
         move || Link { embed: !embedded, ..route.figure(figure.id) }.with_keys(&[(key::CONTROLS, "")]).to_string();
-    // Back then returns to this figure, and not to the one that was last touched.
-    let mark_place = move |_| route.replace(untrack(|| route.figure(figure.id)));
+    // Writing this figure's link to the URL first makes Back return here, and not to the figure that was last changed.
+    let save_position = move |_| route.replace(untrack(|| route.figure(figure.id)));
     let words = if embedded { ui().open_article() } else { ui().open_alone() };
-    view! { {share::button(route, figure)} <a class="other-view" href=address on:click=mark_place>{rich(words)}</a> }
+    view! { {share::button(route, figure)} <a class="other-view" href=address on:click=save_position>{rich(words)}</a> }
         .into_any()
 }

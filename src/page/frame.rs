@@ -1,4 +1,5 @@
-//! What the page does about being in a frame. `assets/frame.js` listens to the host and to other frames.
+//! The page's behaviour inside an iframe. `assets/frame.js` listens to the host page and to other iframes, and passes
+//! on what it hears as `why-gpus:*` events.
 
 use formats::link::Link;
 use leptos::ev::{self, MouseEvent};
@@ -11,7 +12,8 @@ use crate::scene::results::results;
 use crate::scene::{Route, runs};
 use crate::ui::clock::Clocks;
 
-/// Stops work when the slide is left or another frame starts to measure, and keeps links within reach.
+/// In an iframe, stops work when the host leaves the slide or another iframe starts to measure, and intercepts clicks
+/// on internal links. Does nothing in a top-level page.
 pub fn mind_the_host(route: Route, clocks: Clocks) {
     if window().parent().ok().flatten().is_none_or(|parent| parent == window()) {
         return;
@@ -30,11 +32,12 @@ pub fn mind_the_host(route: Route, clocks: Clocks) {
     window_event_listener(ev::click, move |event| _ = follow_link(route, &event));
 }
 
-/// A link in an embed opens beside the host, so that the slide stays. Where it cannot, it opens in place.
+/// Follows a click on an internal link. In an embed the link opens in a new tab, so that the slide stays as it is. If
+/// that is not possible, the link opens in this iframe.
 fn follow_link(route: Route, event: &MouseEvent) -> Option<()> {
     let anchor = event.target()?.dyn_into::<Element>().ok()?.closest("a[href^='#']").ok()??;
     let link = Link::parse(&anchor.get_attribute("href")?);
-    // In `srcdoc`, the browser would take the fragment for one of the host's address.
+    // In a `srcdoc` iframe, the browser would resolve the fragment against the host page's URL.
     event.prevent_default();
     let (own, home) = (address::own(), Home::find());
     let base = match own.starts_with("http") || own.starts_with("file") {

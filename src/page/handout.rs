@@ -1,7 +1,7 @@
-//! What printing the article gives: its prose, and a still of every scene in its finished state.
+//! The printed form of the article: its prose, and a static image of every scene in its finished state.
 //!
-//! It is built only for printing, and at the paper's width, because a drawing cannot be laid out again
-//! while the browser makes its pages.
+//! The handout is built only for printing. It is laid out at the paper's width, because a drawing cannot be resized
+//! while the browser paginates.
 
 use content::Text;
 use futures::future::join_all;
@@ -14,23 +14,26 @@ use crate::scene::content::content;
 use crate::scene::{LazyFigure, LinkKeys, Route, Scene, key};
 use crate::ui::{Notes, card, listen, live, media, rich};
 
-/// What opens the browser's print dialog, and the place where the handout appears for any printing.
+/// Returns a callback that opens the browser's print dialog, and the view in which the handout appears however printing
+/// was started.
 pub fn on_demand(route: Route) -> (Callback<()>, AnyView) {
     let (notes, wanted, on_paper) = (expect_context::<Notes>(), RwSignal::new(false), media("print"));
-    // The browser's own Print cannot be held back, so `assets/files.js` then downloads the figures synchronously.
+    // The browser's own Print command cannot be delayed, so in that case `assets/files.js` downloads the figures
+    // synchronously.
     listen(ev::beforeprint, move |_| wanted.set(true));
     listen(ev::afterprint, move |_| wanted.set(false));
-    // No view changes while a script is inside `print`, so the handout is built first.
+    // Views cannot update while `window.print()` blocks, so the handout is built before the call.
     let print = Callback::new(move |()| {
         notes.close();
         spawn_local(async move {
-            // A figure that fails to load says so in its place on the paper.
+            // A figure that fails to load is printed as an error message.
             join_all(article_figures().map(|figure| figure.code.load())).await;
             wanted.try_set(true);
             set_timeout(|| _ = window().print(), Default::default());
         });
     });
-    // The medium flickers while Chromium prints, and a handout that is built again then loses its last pages.
+    // The `print` media query toggles while Chromium prints, and a handout that is rebuilt at that point loses its last
+    // pages. The memo prevents the rebuild.
     let shown = Memo::new(move |_| wanted.get() || on_paper.get());
     (print, live(move || shown.get().then(|| untrack(|| handout(route))).into_any()))
 }

@@ -1,4 +1,4 @@
-//! The top of a page that scrolls, and the tools that the article offers a teacher.
+//! The header of the scrolling pages, and the article's tools for teachers.
 
 use content::Rich;
 use formats::snippet::ONE_FILE;
@@ -9,8 +9,8 @@ use crate::scene::Route;
 use crate::scene::content::{content, is_one_file};
 use crate::ui::{Note, button, content_notices, group, note_button, paragraphs, rich};
 
-/// A title with a `call` to act, and a summary, under the theme's switch and `first`.
-/// The static article in `crates/bundle` has the same elements.
+/// A page header. Its top row holds `first` and the theme switch, followed by the title with a call to action (`call`),
+/// and the summary. The static article in `crates/bundle` has the same elements.
 pub fn masthead(route: Route, first: AnyView, title: AnyView, call: AnyView, summary: AnyView) -> AnyView {
     view! {
         <header>
@@ -22,7 +22,7 @@ pub fn masthead(route: Route, first: AnyView, title: AnyView, call: AnyView, sum
     .into_any()
 }
 
-/// The same for a page beside the article, with a way back to that.
+/// The header of a page other than the article, with a link back to the article.
 pub fn aside(route: Route, title: Rich, summary: Rich) -> AnyView {
     let back = view! { <a class="back" href="#">{rich(prose::fill(content(), &content().article.title))}</a> };
     vec![masthead(route, back.into_any(), rich(title), ().into_any(), rich(summary)), content_notices(|_| true)]
@@ -37,7 +37,7 @@ pub fn tools_button(print: Callback<()>) -> AnyView {
     })
 }
 
-/// What there is for a teacher.
+/// The tools for teachers: a description of each, the offline download, and a Print button.
 pub fn tools(print: Callback<()>) -> AnyView {
     let text = teaching();
     let about = paragraphs(vec![text.tool_share(), text.tool_present(), text.tool_homework(), text.tool_results()]);

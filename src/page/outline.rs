@@ -1,4 +1,5 @@
-//! The table of contents, which follows the scroll: a rail beside a wide article, and else a bar above it.
+//! The table of contents, which highlights the section being read. It is a sidebar on wide screens, and a bar above the
+//! article otherwise.
 
 use content::{Block, Rich};
 use leptos::ev::KeyboardEvent;
@@ -11,10 +12,12 @@ use super::scroll;
 use crate::scene::content::{content, ui};
 use crate::ui::rich;
 
-/// A section is being read once its heading is this far up the screen.
+/// A section becomes the current one when its heading is above this fraction of the viewport's height, measured from
+/// the top.
 const READING_LINE: f64 = 0.4;
 
-/// Each entry's words, and whether it is a part. They are in the order of the page's headings.
+/// Each entry's text, and whether the entry is a part rather than a section. The entries are in the order of the page's
+/// headings.
 fn entries() -> Vec<(Rich, bool)> {
     let article = &content().article;
     let mut entries = vec![(prose::fill(content(), &article.title), false)];

@@ -1,4 +1,4 @@
-//! What the reader looks things up in: the glossary, the kinds of number, and the sources.
+//! The reference section: the glossary, the sources, and the legend for measured, published and estimated numbers.
 
 use content::{Rich, Source, Term};
 use js_sys::{Array, JsString, Object};
@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use crate::scene::content::{content, ui};
 use crate::ui::{meaning_id, outside_link, rich};
 
-/// What each term opens, beside itself, when it is pressed.
+/// The popovers that show a glossary term's definition beside the term when it is pressed.
 pub fn meanings() -> AnyView {
     let meaning = |(id, term): (&String, &'static Term)| {
         view! { <p class="meaning" id=meaning_id(id) popover="auto" role="note"><b>{&*term.name}</b> " " {rich(term.meaning.plain())}</p> }
@@ -22,7 +22,7 @@ fn by_name(mut all: Vec<(&str, AnyView)>) -> Vec<AnyView> {
     all.into_iter().map(|(_, view)| view).collect()
 }
 
-/// All three. On paper, what folds away is `open`.
+/// The glossary, the sources and the legend. `open` expands the collapsible lists, for printing.
 pub fn lists(open: bool) -> AnyView {
     let kind = |class: &'static str, name: Rich, meaning: Rich| {
         view! { <li><span class=class>{rich(name)}</span> " " {rich(meaning)}</li> }

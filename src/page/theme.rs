@@ -1,4 +1,4 @@
-//! Light and dark: the link's `theme`, or else the system's.
+//! Chooses the light or the dark theme, from the link's `theme` key or else from the system's preference.
 
 use leptos::prelude::*;
 
@@ -15,7 +15,8 @@ pub fn follow(route: Route) -> Dark {
     let forced = media("(forced-colors: active)");
     let (dark, set_dark) = signal(false);
     let wants_dark = Memo::new(move |_| match chosen(route).as_str() {
-        // Drawings keep their colours, which must then suit the system's background.
+        // In forced-colours mode the system sets the background but drawings keep their own colours, so the theme must
+        // follow the system.
         theme if theme.is_empty() || forced.get() => system_is_dark.get(),
         theme => theme == "dark",
     });
@@ -31,7 +32,7 @@ pub fn follow(route: Route) -> Dark {
     Dark(dark)
 }
 
-/// The control at the top of the article.
+/// The theme switch at the top of the page.
 pub fn switch(route: Route) -> AnyView {
     let choices = [("", ui().theme_system()), ("light", ui().theme_light()), ("dark", ui().theme_dark())];
     segmented(ui().theme(), choices.into(), Signal::derive(move || chosen(route)), move |theme| {

@@ -1,4 +1,4 @@
-//! Where others can find this page, for the links that leave it.
+//! Finds the URL at which other people can open this page, for shared links.
 
 use formats::link::Link;
 use formats::snippet::ONE_FILE;
@@ -11,7 +11,7 @@ use crate::scene::content::content;
 pub enum Reach {
     Anybody,
     ThisMachine,
-    /// It is the offline file's name, and works only beside that.
+    /// The address is the offline file's name, so it works only from a document in the same folder.
     ThisFolder,
 }
 
@@ -23,12 +23,12 @@ pub struct Home {
 }
 
 impl Home {
-    /// The best one that is known.
+    /// The most widely reachable address that is known for this page.
     pub fn find() -> Self {
         Self::choose(&own(), &window().location().hostname().unwrap_or_default(), content().teaching.address())
     }
 
-    /// The offline file, in the folder of whatever links to it.
+    /// The relative address of the offline file, which must be in the same folder as the document that links to it.
     pub fn offline() -> Self {
         Self { base: ONE_FILE.into(), reach: Reach::ThisFolder }
     }
@@ -44,13 +44,13 @@ impl Home {
         }
     }
 
-    /// The whole address of `link`.
+    /// The full URL of `link`.
     pub fn of(&self, link: &Link) -> String {
         format!("{}{link}", self.base)
     }
 }
 
-/// What the browser loaded, without its fragment.
+/// The URL that the browser loaded, without its fragment.
 pub fn own() -> String {
     window().location().href().unwrap_or_default().split('#').next().unwrap_or_default().into()
 }

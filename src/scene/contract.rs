@@ -1,4 +1,4 @@
-//! The contract that every scene keeps, so that links, embeds and tests are each written once.
+//! The interface that every figure and scene implements, so that links, embeds and tests are each written only once.
 
 use content::{Lecture, Mark, Rich};
 use formats::keys::Key;
@@ -10,13 +10,14 @@ use crate::scene::content::{content, ui};
 
 /// One or more scenes under one id.
 pub struct Figure {
-    /// Its name in links and in the content.
+    /// The figure's name in links and in the content.
     pub id: &'static str,
-    /// Its scenes. The first is the default, and several are shown as tabs.
+    /// The figure's scenes. The first is the default. If there are several, they are shown as tabs.
     pub scenes: &'static [Scene],
-    /// The content files that it reads, beside its own `<id>.json`. If one of them is broken, the card says so.
+    /// The content files that the figure reads besides its own `<id>.json`. If one of them is broken, the card says so.
     pub content_files: &'static [&'static str],
-    /// The label of a button beside the article's title that presses this figure's Run, if the figure comes first.
+    /// The label of a button beside the article's title that presses this figure's Run button. It is shown only if this
+    /// figure is the first in the article.
     pub call_to_action: Option<fn() -> Rich>,
 }
 
@@ -25,54 +26,56 @@ pub struct Figure {
 pub enum Need {
     /// The device's peak arithmetic, bandwidth and launch delay, which are measured.
     Roof,
-    /// The size of its memory, which only the reader can say.
+    /// The size of the device's memory, which the reader must type in.
     Memory,
-    /// The power that it draws, which only the reader can say.
+    /// The power that the device draws, which the reader must type in.
     Power,
 }
 
 /// One slide: a question, its answer, a drawing and a few controls.
 pub struct Scene {
-    /// Its value for the link key `tab`.
+    /// The value of the link key `tab` that selects this scene.
     pub id: &'static str,
-    /// The label of its tab.
+    /// The label of the scene's tab.
     pub label: fn() -> Rich,
-    /// What it answers.
+    /// The question that the scene answers, which is the card's heading.
     pub question: fn() -> Rich,
-    /// Its own link keys, with their defaults and limits.
+    /// The scene's own link keys, with their defaults and limits.
     pub keys: fn() -> Vec<Key>,
-    /// The stages in which it can be revealed. The last is the finished state, which it opens on.
+    /// The steps in which the scene can be revealed. The last step is the finished state, and is the default.
     pub steps: &'static [&'static str],
-    /// The place in `steps` of the first one that shows the answer.
+    /// The index in `steps` of the first step that shows the answer.
     pub answered_from: usize,
-    /// Its drawing cannot help giving the answer away, and so is blurred while that is hidden.
+    /// Whether to blur the drawing while the answer is hidden, for a drawing that would give the answer away.
     pub veiled: bool,
-    /// What it must know of a device of the reader's own. Until it does, the card asks in its place.
+    /// What the scene must know about a device of the reader's own. While any of it is unknown, the card shows a prompt
+    /// instead of the scene.
     pub needs: &'static [Need],
-    /// Builds its views. They read their keys from the state, and their controls write them there.
+    /// Builds the scene's views. They read link keys from the state, and their controls write keys to it.
     pub parts: fn(State) -> Parts,
 }
 
 /// What a scene gives the card to lay out.
 pub struct Parts {
-    /// The answer as a sentence. The card hides it before its step, and when a presenter asks.
+    /// The answer as a sentence. The card hides it before the step [`Scene::answered_from`], and when the link has
+    /// `answer=hidden`.
     pub answer: Signal<Rich>,
     /// The drawing.
     pub drawing: AnyView,
-    /// The drawing in words, with its current numbers.
+    /// The drawing's text alternative, including its current numbers.
     pub alternative: Signal<String>,
-    /// What to notice, and any messages.
+    /// The caption, which says what to notice, and any messages.
     pub caption: AnyView,
     /// The controls, which `controls=0` leaves out.
     pub controls: AnyView,
     /// Buttons that open notes.
     pub notes: AnyView,
-    /// Explains a measured or an estimated number of the answer.
+    /// Opens the explanation when a measured or estimated number in the answer is pressed.
     pub explain: Callback<Mark>,
 }
 
 impl Figure {
-    /// What most figures have in common. Each gives its own id and scenes.
+    /// Default values for struct update syntax. Each figure must set its own id and scenes.
     pub const PLAIN: Self = Self { id: "", scenes: &[], content_files: &[], call_to_action: None };
 
     /// The scene that `link` asks for.
@@ -81,17 +84,17 @@ impl Figure {
         self.scenes.iter().find(|scene| scene.id.eq_ignore_ascii_case(wanted)).unwrap_or(&self.scenes[0])
     }
 
-    /// What the content calls `scene`.
+    /// The name of `scene` in the content files, which is `<figure>/<scene>`.
     pub fn name_of(&self, scene: &Scene) -> String {
         format!("{}/{}", self.id, scene.id)
     }
 
-    /// The question of `scene` with the label of its tab, for where there are no tabs.
+    /// The question of `scene` together with its tab label, for places that show no tabs.
     pub fn title(&self, scene: &Scene) -> Rich {
         if self.scenes.len() > 1 { ui().scene_title((scene.question)(), (scene.label)()) } else { (scene.question)() }
     }
 
-    /// What goes with `scene` in front of a room.
+    /// The teaching material for `scene`, such as the question to ask a class.
     pub fn lecture(&self, scene: &Scene) -> Option<&'static Lecture> {
         content().teaching.scenes.get(&self.name_of(scene))
     }
@@ -111,7 +114,7 @@ impl Figure {
 }
 
 impl Scene {
-    /// What most scenes have in common. Each gives its own id, label, question and parts.
+    /// Default values for struct update syntax. Each scene must set its own id, label, question and parts.
     pub const PLAIN: Self = Self {
         id: "",
         label: Rich::default,
@@ -129,7 +132,8 @@ impl Scene {
         self.steps[self.steps.len() - 1]
     }
 
-    /// `link` as a question for the room: at the first step, unplayed, and with its answer hidden.
+    /// Changes `link` to pose the scene as a question to a class: at the first step, with the animation unplayed and
+    /// the answer hidden.
     pub fn asking(&self, link: Link) -> Link {
         let first = if self.steps.len() > 1 { self.steps[0] } else { "" };
         link.with_keys(&[(key::STEP, first), (key::ANSWER, key::HIDDEN), (key::AT, "")])

@@ -65,7 +65,7 @@ pub fn switch(name: KeyName) -> Key {
 
 /// Reads and writes a [`Link`] by [`KeyName`].
 pub trait LinkKeys: Sized {
-    /// The text that the link has for `key`, unchecked.
+    /// The link's raw value for `key`, without validation.
     fn value(&self, key: KeyName) -> Option<&str>;
 
     /// The link with each of these keys set. An empty value removes its key.

@@ -20,6 +20,7 @@ pub use lazy_figure::LazyFigure;
 pub use route::Route;
 pub use state::{CardHandle, State, complaint, describe, quoted};
 
-/// Whether the page is dark, as a context. It changes after the styles have, so a canvas can read its new colours.
+/// A context that says whether the dark theme is on. It changes after the CSS theme has, so that a canvas that redraws
+/// in response reads the new colours.
 #[derive(Clone, Copy)]
 pub struct Dark(pub ReadSignal<bool>);

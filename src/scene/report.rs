@@ -1,4 +1,4 @@
-//! This visit's race, in the form that is exported.
+//! Converts this visit's race results to the export format.
 
 use formats::results::{AdapterKind, Measurement, Report, Series};
 use js_sys::Date;
@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::results::Results;
 
 impl Results {
-    /// Every point of the race, unless there is none yet.
+    /// A report of every measured point of the race, or `None` if nothing has been measured yet.
     pub fn report(&self) -> Option<Report> {
         let (machine, mut report) = (self.machine.read(), Report::default());
         for (&(op, size), point) in self.points.read().iter() {

@@ -1,4 +1,4 @@
-//! The one store of what this visit has measured. Views read it, and the lab's events write it.
+//! The global store of this visit's measurements. Views read it, and the lab's events write it.
 
 use std::collections::BTreeMap;
 
@@ -21,15 +21,15 @@ pub struct Results {
     pub machine: ArcRwSignal<Machine>,
     /// Whether the CPU ran on the page's own thread, because workers are blocked.
     pub workers_blocked: ArcRwSignal<bool>,
-    /// What the reader calls the machine in an export. This alone does not come from the lab.
+    /// The name that the reader gives the machine in an export. This is the only field that does not come from the lab.
     pub name: ArcRwSignal<String>,
-    /// The run that is under way.
+    /// The progress of the current run, if there is one.
     pub progress: ArcRwSignal<Option<Progress>>,
-    /// Whether that run is waiting for the tab to be shown.
+    /// Whether the current run is paused until the browser tab is visible again.
     pub paused: ArcRwSignal<bool>,
-    /// The notices of the last run, each with that run.
+    /// The notices of the last run, each paired with the run that it belongs to.
     pub notices: ArcRwSignal<Vec<(Run, Notice)>>,
-    /// The last run, if it could not start because the lab's code did not arrive, and the reason.
+    /// The last run and the error, if the run could not start because the lab's code failed to download.
     pub not_loaded: ArcRwSignal<Option<(Run, String)>>,
     /// The timings of each workload by its name, smallest size first.
     pub workloads: ArcRwSignal<BTreeMap<String, Vec<WorkloadTiming>>>,
@@ -38,7 +38,7 @@ pub struct Results {
     pub rooflines: ArcRwSignal<PerSide<Option<Roofline>>>,
     /// The last few models that were trained, oldest first.
     pub trainings: ArcRwSignal<Vec<TrainingResult>>,
-    /// The most f32 FLOP a second that any matmul or attention has reached on each device.
+    /// The highest f32 FLOP/s that any matmul or attention has reached on each device.
     pub best_rates: ArcRwSignal<PerSide<Option<f64>>>,
 }
 
@@ -111,7 +111,7 @@ impl Results {
     }
 }
 
-/// The store. It outlives every view, so results stay when the page changes around them.
+/// The global store. It outlives every view, so results survive navigation within the page.
 pub fn results() -> Results {
     thread_local! {
         static RESULTS: Results = Results::default();

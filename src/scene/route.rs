@@ -1,4 +1,5 @@
-//! Link state. It lives in memory and is only mirrored to the address, which some frames cannot write.
+//! The page's link state. It lives in memory and is only mirrored to the URL, because some iframes cannot write their
+//! URL.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +13,7 @@ use super::key::THEME;
 /// The current link, and the state of every figure that a link or a control has touched.
 #[derive(Clone, Copy)]
 pub struct Route {
-    /// What the address shows.
+    /// The current link, which the URL mirrors.
     pub link: RwSignal<Link>,
     /// Notified when the reader follows a link, and not when a control changes one.
     pub arrivals: Trigger,
@@ -20,19 +21,19 @@ pub struct Route {
     mirror: Callback<Link>,
 }
 
-fn addressed() -> Link {
+fn link_in_url() -> Link {
     Link::parse(&window().location().hash().unwrap_or_default())
 }
 
 impl Route {
     /// The link that the page was opened with.
     pub fn opening_link() -> Link {
-        // A `srcdoc` frame has no address to carry a link, so its name may carry one.
-        let named = window().name().ok().filter(|name| name.starts_with('#') && addressed() == Link::default());
-        named.map_or_else(addressed, |name| Link::parse(&name))
+        // A `srcdoc` iframe has no URL to carry a link, so the link may be passed as the iframe's name.
+        let named = window().name().ok().filter(|name| name.starts_with('#') && link_in_url() == Link::default());
+        named.map_or_else(link_in_url, |name| Link::parse(&name))
     }
 
-    /// Starts from the address, and follows its changes.
+    /// A route that starts at the page's opening link, and stays in sync with the URL.
     pub fn follow() -> Self {
         let mirror = |link: Link| {
             if let Ok(history) = window().history() {
@@ -40,11 +41,12 @@ impl Route {
             }
         };
         let route = Self::detached(Self::opening_link(), Callback::new(mirror));
-        window_event_listener(leptos::ev::hashchange, move |_| route.arrive(addressed()));
+        window_event_listener(leptos::ev::hashchange, move |_| route.arrive(link_in_url()));
         route
     }
 
-    /// Starts from `link`, and tells `mirror` of its changes. A slide and a still each have their own.
+    /// A route that is independent of the URL. It starts at `link`, and calls `mirror` with each replacement. Slides
+    /// and static images of figures each have their own.
     pub fn detached(link: Link, mirror: Callback<Link>) -> Self {
         let figures = RwSignal::new(BTreeMap::from([(link.id.clone(), link.clone())]));
         Self { link: RwSignal::new(link), arrivals: Trigger::new(), figures, mirror }
@@ -56,7 +58,7 @@ impl Route {
         self.arrivals.notify();
     }
 
-    /// The keys of a figure, with the page's theme.
+    /// The link that holds a figure's current keys, together with the page's theme.
     pub fn figure(self, id: &str) -> Link {
         let mut link = self.figures.read().get(id).cloned().unwrap_or_default();
         let current = self.link.read();
@@ -64,13 +66,13 @@ impl Route {
         Link { embed: current.embed, id: id.into(), pairs: link.pairs }
     }
 
-    /// Makes `link` the current one, without adding to the history.
+    /// Makes `link` the current link and mirrors it, without adding a history entry.
     pub fn replace(self, link: Link) {
         self.mirror.run(link.clone());
         self.remember(link);
     }
 
-    /// Makes `link` the current one, and leaves the address as it is.
+    /// Makes `link` the current link without updating the URL.
     pub fn remember(self, link: Link) {
         self.figures.write().insert(link.id.clone(), link.clone());
         self.link.set(link);

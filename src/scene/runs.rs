@@ -1,4 +1,4 @@
-//! Starts and stops the lab's runs, one at a time. The lab's code is downloaded for the first of them.
+//! Starts and stops the lab's runs, one at a time. The lab's code is downloaded when the first run starts.
 
 use std::cell::{Cell, RefCell};
 
@@ -40,9 +40,9 @@ fn the_lab() -> &'static Lab<Browser> {
 }
 
 thread_local! {
-    /// Stops the latest run.
+    /// The signal that stops the latest run.
     static STOP: RefCell<StopSignal> = RefCell::default();
-    /// Whether the run under way has reached the lab.
+    /// Whether the current run has been handed to the lab, and so is no longer waiting for the download.
     static HAS_BEGUN: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -83,7 +83,7 @@ pub fn stop() {
     }
 }
 
-/// Tells the lab of new training choices, if anything has been run.
+/// Passes changed training settings to the lab. Does nothing if no run has requested the lab's code yet.
 pub fn update_training(request: TrainingRequest) {
     if matches!(untrack(|| LAB.status()), Status::Loading | Status::Ready(_)) {
         spawn_local(async {

@@ -12,10 +12,10 @@ use super::{KeyName, LinkKeys, key};
 use crate::scene::content::ui;
 use crate::scene::{Figure, Route, Scene};
 
-/// The most of a bad value that a message repeats.
+/// The maximum number of characters of an invalid value that an error message quotes.
 const QUOTED_CHARACTERS: usize = 40;
 
-/// The card that a scene is shown in, for the page and the scene to reach it without a CSS selector.
+/// A handle to a scene's card, so that the page and the scene can reach the card without a CSS selector.
 #[derive(Clone, Copy, Default)]
 pub struct CardHandle {
     /// The card's element.
@@ -27,13 +27,13 @@ pub struct CardHandle {
 /// The state of the scene that a figure shows, or of a page that has keys.
 #[derive(Clone, Copy)]
 pub struct State {
-    /// The card that the scene is shown in. A page's own state has an empty one.
+    /// The card that the scene is shown in. In the state of a page, this handle refers to no element.
     pub card: CardHandle,
     route: Route,
     steps: &'static [&'static str],
     answered_from: usize,
     keys: StoredValue<Vec<Key>>,
-    /// The names of the keys that are kept without being read, as those of the figure's other scenes are.
+    /// The names of keys that are preserved in the link but not read here, such as those of the figure's other scenes.
     other_keys: StoredValue<Vec<&'static str>>,
     written: Memo<Link>,
 }
@@ -64,7 +64,7 @@ impl State {
         }
     }
 
-    /// Whether it has a key of this name.
+    /// Whether a key of this name is declared.
     pub fn has(self, name: KeyName) -> bool {
         self.keys.read_value().iter().any(|key| key.name == name.0)
     }
@@ -79,7 +79,7 @@ impl State {
             .expect("a scene reads only keys that it declares")
     }
 
-    /// The value of a key, which is its default if the link is silent or wrong.
+    /// The value of a key, or its default if the link's value is missing or invalid.
     pub fn get(self, name: KeyName) -> String {
         let key = self.key(name);
         self.written.read().value(name).and_then(|text| key.read(text).ok()).unwrap_or(key.default)
@@ -110,13 +110,13 @@ impl State {
         self.is_on(key::CONTROLS)
     }
 
-    /// Where the value of a key is among its choices, if it has one.
+    /// The index of a key's value among the key's choices, if the value is one of them.
     pub fn position(self, name: KeyName) -> Option<usize> {
         let (value, Kind::Choice(choices)) = (self.get(name), self.key(name).kind) else { return None };
         choices.iter().position(|choice| *choice == value)
     }
 
-    /// The one of `all` that a key chooses, where its choices are in that order.
+    /// The item of `all` that a key selects. `all` must be in the same order as the key's choices.
     pub fn among<T: Copy>(self, name: KeyName, all: &[T]) -> T {
         all[self.position(name).unwrap_or(0)]
     }
@@ -131,7 +131,7 @@ impl State {
         self.route.replace(self.with(values));
     }
 
-    /// Sets keys and leaves the address for later, because browsers limit how often it can be written.
+    /// Sets keys without updating the URL, as during a drag, because browsers limit how often the URL can be written.
     pub fn preview(self, values: &[(KeyName, String)]) {
         self.route.remember(self.with(values));
     }
@@ -179,7 +179,7 @@ pub fn complaint(key: &Key, link: &Link) -> Option<Rich> {
     Some(ui().bad_link_value(key.name, value, cause))
 }
 
-/// A bad value, and what is wrong with it.
+/// An invalid value, shortened for quoting, and the reason that it was rejected.
 pub fn describe(text: &str, bad: &BadValue) -> (String, Rich) {
     let cause = match bad {
         BadValue::NotAChoice(choices) => ui().not_a_choice(choices.join(", ")),
@@ -192,7 +192,7 @@ pub fn describe(text: &str, bad: &BadValue) -> (String, Rich) {
     (quoted(text), cause)
 }
 
-/// Somebody's text, cut to a length that a message can hold.
+/// Truncates user input to a length that fits in a message.
 pub fn quoted(text: &str) -> String {
     text.char_indices().nth(QUOTED_CHARACTERS).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -1,4 +1,4 @@
-//! Numbers that stand by themselves: rows of bars, and large figures with a label.
+//! Displays of single numbers: rows of horizontal bars, and large numbers with a label.
 
 use content::{Mark, Rich};
 use leptos::prelude::*;
@@ -11,13 +11,13 @@ pub struct Bar {
     pub tone: Tone,
     pub name: Rich,
     pub number: Rich,
-    /// Its length, from 0 to 1.
+    /// The bar's length, as a fraction of the track from 0 to 1.
     pub share: f64,
-    /// How strong its colour is, from 0 to 1.
+    /// The bar's opacity, from 0 to 1.
     pub strength: f64,
 }
 
-/// Bars that grow and shrink as their numbers change. One that is `None` keeps its place, unseen.
+/// Bars that grow and shrink as their numbers change. A `None` entry is an invisible row that keeps its space.
 pub fn bars(bars: Memo<Vec<Option<Bar>>>, explain: Option<Callback<Mark>>) -> AnyView {
     let row = move |index: usize| {
         let bar = Memo::new(move |_| bars.read().get(index).cloned().flatten());

@@ -1,4 +1,4 @@
-//! The card: lays out any scene, in the article, alone, on a slide or as a still.
+//! The card that lays out a scene: in the article, in an embed, on a slide, or as a static image (a "still").
 
 use formats::link::Link;
 use leptos::prelude::*;
@@ -10,11 +10,11 @@ use crate::scene::content::ui;
 use crate::scene::{CardHandle, Figure, LazyFigure, LinkKeys, Parts, Route, Scene, State, key};
 use crate::ui::own_devices;
 
-/// The content files whose words any figure may show. The shipped file stands in for one that is broken.
+/// The content files whose text any figure may show. If one is broken, its built-in version is used instead.
 const SHARED_FILES: [&str; 6] =
     ["ui.json", "race.json", "yours.json", "teaching.json", "sources.json", "glossary.json"];
 
-/// Where a card is.
+/// The context in which a card is shown.
 #[derive(Clone, Copy)]
 pub enum Place {
     /// In the article, where its scenes are tabs. The article downloads the figure as it nears the screen, and no scene
@@ -22,9 +22,10 @@ pub enum Place {
     Article { handle: CardHandle, started: ReadSignal<bool> },
     /// In an embed, where its scenes are tabs.
     Alone,
-    /// In a deck, which chooses the scene.
+    /// In a slide deck. The deck chooses the scene, so there are no tabs.
     Slide,
-    /// On paper or in a picture. The figure may be on the page as well, so this has no ids.
+    /// In the printed handout or an exported picture. The same figure may also be in the article, so this card has no
+    /// element ids, which would be duplicates.
     Still,
 }
 
@@ -48,7 +49,8 @@ pub fn card(route: Route, figure: &'static LazyFigure, place: Place, tools: AnyV
         let (errors, scene) =
             (untrack(|| figure.content_errors()), loaded.scenes.iter().find(|scene| scene.id == shown.get()));
         match scene.filter(|_| errors.is_empty()) {
-            // This is a closure of its own, so each scene gets new elements, where Leptos would reuse the last scene's.
+            // The body is a separate reactive closure so that each scene gets new DOM elements. Otherwise Leptos would
+            // reuse the previous scene's.
             Some(scene) => {
                 untrack(|| scene_or_request(State::new(route, loaded, scene, handle), loaded, scene, tabbed))
             }
@@ -60,7 +62,8 @@ pub fn card(route: Route, figure: &'static LazyFigure, place: Place, tools: AnyV
         untrack(|| figure.content_errors()).is_empty() && (figure.needs_file(file) || SHARED_FILES.contains(&file))
     };
     let problems = matches!(place, Place::Alone | Place::Slide).then(|| content_notices(concerns));
-    // The card has no id: a browser would scroll even the host of a frame to a fragment's element.
+    // The card itself has no id. If the URL fragment matched one, the browser would scroll to the card, and in an
+    // iframe it would scroll the host page too.
     let heading = || (!matches!(place, Place::Still)).then(|| format!("{}-question", figure.id));
     view! {
         <section class="card" node_ref=handle.element data-figure=figure.id aria-labelledby=heading()>
@@ -76,7 +79,7 @@ pub fn card(route: Route, figure: &'static LazyFigure, place: Place, tools: AnyV
     .into_any()
 }
 
-/// A figure in the state of `link`, with nothing to press. It belongs in an element of the class `stills`.
+/// A figure in the state given by `link`, without controls. Place it inside an element of the class `stills`.
 pub fn still(figure: &'static LazyFigure, link: Link) -> AnyView {
     let route = Route::detached(link.with_keys(&[(key::CONTROLS, "0")]), Callback::new(drop));
     card(route, figure, Place::Still, ().into_any())
@@ -121,10 +124,12 @@ fn tab_id(figure: &Figure, scene: &Scene) -> String {
     format!("{}-tab-{}", figure.id, scene.id)
 }
 
-/// The scene or, while it lacks something of the reader's own device, a request for that.
+/// Shows the scene. If the scene needs a specification of the reader's own device that is still unknown, shows a prompt
+/// for that specification instead.
 fn scene_or_request(state: State, figure: &'static Figure, scene: &'static Scene, tabbed: bool) -> AnyView {
-    let lack = Memo::new(move |_| own_devices::lacking(state, scene.needs));
-    // The control that had the focus goes with the rest, and the keyboard must not be left nowhere.
+    let missing = Memo::new(move |_| own_devices::lacking(state, scene.needs));
+    // Swapping between the scene and the prompt removes the focused control, so the keyboard focus is moved to one of
+    // the new controls.
     let refocus = move || {
         let (card, wanted) =
             (state.card.element.try_get_untracked()??, ["select:has([value^=your-])", ".scene button"]);
@@ -132,14 +137,17 @@ fn scene_or_request(state: State, figure: &'static Figure, scene: &'static Scene
         next.unchecked_into::<HtmlElement>().focus().ok()
     };
     live(move || {
-        let lack = lack.get();
-        // A field that is being left with Tab no longer has the focus when it reports its value.
+        let missing = missing.get();
+        // A field left with Tab has already lost the focus when it fires `change`, so a prompt that was typed in also
+        // counts as in use.
         let in_use =
             |card: HtmlElement| card.query_selector(".scene :focus, .asked.typed").is_ok_and(|found| found.is_some());
         if state.card.element.get_untracked().is_some_and(in_use) {
             request_animation_frame(move || _ = refocus());
         }
-        live(move || untrack(|| body(state, figure, scene, tabbed, lack.map(|lack| own_devices::ask(state, lack)))))
+        live(move || {
+            untrack(|| body(state, figure, scene, tabbed, missing.map(|missing| own_devices::ask(state, missing))))
+        })
     })
 }
 

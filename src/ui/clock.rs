@@ -1,4 +1,4 @@
-//! The animation clock. It asks for frames only while it plays and its card is on screen.
+//! The animation clock. It requests animation frames only while it is playing and its card is on screen.
 
 use content::Rich;
 use leptos::prelude::*;
@@ -8,146 +8,154 @@ use crate::scene::content::ui;
 use crate::scene::{State, key};
 use crate::ui::observe::watch_visible;
 
-/// With reduced motion, a playing picture changes once in this many seconds.
-const STILL_SECONDS: f64 = 0.8;
-/// A longer gap between frames than this, as after a hidden tab, does not count in full.
+/// When the reader prefers reduced motion, a playing animation is redrawn only once in this many seconds.
+const REDUCED_MOTION_SECONDS: f64 = 0.8;
+/// The most seconds that one frame can advance an animation. Longer gaps, such as after a hidden tab, are clamped.
 const LONGEST_FRAME: f64 = 0.1;
 
-/// How long an animation is.
+/// The length and speed of an animation.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Animation {
     /// The tick that Reset goes to.
     pub first: usize,
-    /// The tick of the finished picture.
+    /// The tick of the final frame.
     pub last: usize,
-    /// Ticks played in a second.
+    /// Ticks per second.
     pub pace: f64,
 }
 
-/// What a presenter, or the host of a frame, asks of every clock.
+/// Page-wide control over every clock, used by the slide deck and when the host of an iframe leaves the slide.
 #[derive(Clone, Copy, Default)]
 pub struct Clocks {
-    /// A clock whose rest moves on now plays its way there.
-    cued: StoredValue<bool>,
-    /// The tick that a clock is playing to on a cue.
-    goal: StoredValue<Option<usize>>,
-    halts: Trigger,
+    /// While this is set, a clock whose paused tick moves forward plays to the new tick instead of jumping there.
+    animates_changes: StoredValue<bool>,
+    /// The tick at which such an animated change will stop, while one is playing.
+    target: StoredValue<Option<usize>>,
+    halt_requests: Trigger,
 }
 
 impl Clocks {
-    /// Animates what the caller is about to change.
-    pub fn cue(self) {
-        self.cued.set_value(!prefers_stillness());
-        set_timeout(move || self.cued.set_value(false), Default::default());
+    /// Animates the state change that the caller is about to make, unless the reader prefers reduced motion. The
+    /// request expires when the current task ends.
+    pub fn animate_next_change(self) {
+        self.animates_changes.set_value(!prefers_reduced_motion());
+        set_timeout(move || self.animates_changes.set_value(false), Default::default());
     }
 
-    /// Whether a cue is still being played.
-    pub fn are_on_cue(self) -> bool {
-        self.goal.read_value().is_some()
+    /// Whether a change requested with [`Self::animate_next_change`] is still playing.
+    pub fn is_animating_change(self) -> bool {
+        self.target.read_value().is_some()
     }
 
-    /// Ends a cue at once, and pauses whatever else plays.
+    /// Skips to the end of an animated change, and pauses any other clock that is playing.
     pub fn halt(self) {
-        self.halts.notify();
+        self.halt_requests.notify();
     }
 }
 
-fn prefers_stillness() -> bool {
+fn prefers_reduced_motion() -> bool {
     let query = window().match_media("(prefers-reduced-motion: reduce)");
     query.is_ok_and(|query| query.is_some_and(|query| query.matches()))
 }
 
-/// Where an animation is. At rest that is a tick from the link, and in play a number in memory.
+/// The position of an animation. While paused, it is a whole tick stored in the link. While playing, it is a fractional
+/// tick held in memory.
 #[derive(Clone, Copy)]
 pub struct Clock {
     animation: Memo<Animation>,
-    rest: Memo<usize>,
+    paused_at: Memo<usize>,
     save: Callback<usize>,
-    played: RwSignal<Option<f64>>,
+    playhead: RwSignal<Option<f64>>,
     position: Memo<f64>,
-    all: Clocks,
+    shared: Clocks,
 }
 
 impl Clock {
-    /// A clock that rests at the link's [`key::AT`].
+    /// A clock whose paused tick is stored in the link key [`key::AT`].
     pub fn new(state: State, animation: Memo<Animation>) -> Self {
-        // The finished picture would give a hidden answer away.
-        let usual = move || if state.shows_answer() { animation.get().last } else { animation.get().first };
-        let rest = Memo::new(move |_| {
-            state.whole(key::AT).unwrap_or_else(usual).clamp(animation.get().first, animation.get().last)
+        // The default is the first tick while the answer is hidden, because the final frame would give the answer away.
+        let default_tick = move || if state.shows_answer() { animation.get().last } else { animation.get().first };
+        let paused_at = Memo::new(move |_| {
+            state.whole(key::AT).unwrap_or_else(default_tick).clamp(animation.get().first, animation.get().last)
         });
-        let save =
-            move |tick: usize| state.set(key::AT, &if tick == usual() { String::new() } else { tick.to_string() });
-        Self::resting(state, animation, rest, Callback::new(save))
+        let save = move |tick: usize| {
+            state.set(key::AT, &if tick == default_tick() { String::new() } else { tick.to_string() })
+        };
+        Self::from_paused_tick(state, animation, paused_at, Callback::new(save))
     }
 
-    /// A clock whose ticks are the scene's steps, where tick 1 is the end of the first.
+    /// A clock with one tick for each of the scene's steps. Tick 1 is the end of the first step.
     pub fn stepping(state: State, steps: &'static [&'static str], pace: f64) -> Self {
-        let (animation, rest) = (
+        let (animation, paused_at) = (
             Animation { first: 1, last: steps.len(), pace },
             Memo::new(move |_| state.position(key::STEP).unwrap_or(0) + 1),
         );
-        Self::resting(
+        Self::from_paused_tick(
             state,
             Memo::new(move |_| animation),
-            rest,
+            paused_at,
             Callback::new(move |tick: usize| state.set(key::STEP, steps[tick - 1])),
         )
     }
 
-    /// The place of the step that such a clock is in.
+    /// The index of the current step, for a clock made with [`Self::stepping`].
     pub fn step(self) -> usize {
         (self.position().ceil() as usize).max(1) - 1
     }
 
-    /// A clock that rests at `rest`, and gives `save` the tick at which it stops.
-    fn resting(state: State, animation: Memo<Animation>, rest: Memo<usize>, save: Callback<usize>) -> Self {
-        let played = RwSignal::new(None::<f64>);
-        let still = StoredValue::new(false);
-        let position = Memo::new(move |_| match played.get() {
-            None => rest.get() as f64,
-            Some(ticks) if still.get_value() => {
-                let stride = (STILL_SECONDS * animation.get().pace).ceil();
+    /// A clock that shows `paused_at` while it is paused, and calls `save` with the new tick whenever it stops.
+    fn from_paused_tick(
+        state: State,
+        animation: Memo<Animation>,
+        paused_at: Memo<usize>,
+        save: Callback<usize>,
+    ) -> Self {
+        let playhead = RwSignal::new(None::<f64>);
+        let reduced_motion = StoredValue::new(false);
+        let position = Memo::new(move |_| match playhead.get() {
+            None => paused_at.get() as f64,
+            Some(ticks) if reduced_motion.get_value() => {
+                let stride = (REDUCED_MOTION_SECONDS * animation.get().pace).ceil();
                 ((ticks / stride).ceil() * stride).min(animation.get().last as f64)
             }
             Some(ticks) => ticks.min(animation.get().last as f64),
         });
-        let all = expect_context::<Clocks>();
-        let clock = Self { animation, rest, save, played, position, all };
+        let shared = expect_context::<Clocks>();
+        let clock = Self { animation, paused_at, save, playhead, position, shared };
 
-        let move_on = move |&to: &usize, from: Option<&usize>, _| {
-            let from = from.map(|&from| played.get_untracked().unwrap_or(from as f64));
-            let from = from.filter(|&from| all.cued.get_value() && from < to as f64);
-            all.goal.set_value(from.map(|_| to));
-            played.set(from);
+        let follow_paused_tick = move |&to: &usize, from: Option<&usize>, _| {
+            let from = from.map(|&from| playhead.get_untracked().unwrap_or(from as f64));
+            let from = from.filter(|&from| shared.animates_changes.get_value() && from < to as f64);
+            shared.target.set_value(from.map(|_| to));
+            playhead.set(from);
         };
-        Effect::watch(move || rest.get(), move_on, false);
-        Effect::watch(move || all.halts.track(), move |_, _, _| clock.pause(), false);
-        on_cleanup(move || _ = all.goal.try_set_value(None));
-        let (visible, playing) = (watch_visible(state.card), Memo::new(move |_| played.read().is_some()));
+        Effect::watch(move || paused_at.get(), follow_paused_tick, false);
+        Effect::watch(move || shared.halt_requests.track(), move |_, _, _| clock.pause(), false);
+        on_cleanup(move || _ = shared.target.try_set_value(None));
+        let (visible, playing) = (watch_visible(state.card), Memo::new(move |_| playhead.read().is_some()));
         let generation = StoredValue::new(0_u32);
         Effect::new(move || {
             *generation.write_value() += 1;
             if playing.get() && visible.get() {
-                still.set_value(prefers_stillness());
+                reduced_motion.set_value(prefers_reduced_motion());
                 clock.next_frame(generation, generation.get_value(), js_sys::Date::now());
             }
         });
         clock
     }
 
-    /// Plays on for as long as `generation` holds `current`.
-    fn next_frame(self, generation: StoredValue<u32>, current: u32, then: f64) {
+    /// Advances the animation on each frame until `generation` no longer equals `current`, which cancels this loop.
+    fn next_frame(self, generation: StoredValue<u32>, current: u32, previous_time: f64) {
         request_animation_frame(move || {
-            let played = self.played.try_get_untracked().flatten();
-            let Some(ticks) = played.filter(|_| generation.try_get_value() == Some(current)) else { return };
+            let playhead = self.playhead.try_get_untracked().flatten();
+            let Some(ticks) = playhead.filter(|_| generation.try_get_value() == Some(current)) else { return };
             let (now, animation) = (js_sys::Date::now(), self.animation.get_untracked());
-            let ticks = ticks + animation.pace * ((now - then) / 1e3).clamp(0.0, LONGEST_FRAME);
-            let goal = self.all.goal.get_value().unwrap_or(animation.last);
-            if ticks >= goal as f64 {
-                return self.stop_at(goal);
+            let ticks = ticks + animation.pace * ((now - previous_time) / 1e3).clamp(0.0, LONGEST_FRAME);
+            let target = self.shared.target.get_value().unwrap_or(animation.last);
+            if ticks >= target as f64 {
+                return self.stop_at(target);
             }
-            self.played.set(Some(ticks));
+            self.playhead.set(Some(ticks));
             self.next_frame(generation, current, now);
         });
     }
@@ -157,27 +165,27 @@ impl Clock {
         self.position.get()
     }
 
-    /// The share of the animation that has passed.
+    /// The fraction of the animation that has played, from 0 to 1.
     pub fn share(self) -> f64 {
         self.position() / self.animation.get().last as f64
     }
 
     fn pause(self) {
-        if self.played.get_untracked().is_some() {
+        if self.playhead.get_untracked().is_some() {
             let here = (self.position.get_untracked().ceil() as usize).max(self.animation.get_untracked().first);
-            self.stop_at(self.all.goal.get_value().unwrap_or(here));
+            self.stop_at(self.shared.target.get_value().unwrap_or(here));
         }
     }
 
     fn stop_at(self, tick: usize) {
-        self.all.goal.set_value(None);
-        self.played.set(None);
-        if tick != self.rest.get_untracked() {
+        self.shared.target.set_value(None);
+        self.playhead.set(None);
+        if tick != self.paused_at.get_untracked() {
             untrack(|| self.save.run(tick));
         }
     }
 
-    /// A button for each of the steps of such a clock, which are given by name and label.
+    /// A button for each step of a clock made with [`Self::stepping`]. `steps` holds each step's name and label.
     pub fn steps(self, label: Rich, steps: Vec<(&'static str, Rich)>) -> AnyView {
         let names = StoredValue::new(steps.iter().map(|&(name, _)| name).collect::<Vec<_>>());
         let shown = Memo::new(move |_| names.read_value()[self.step()].to_string());
@@ -187,15 +195,15 @@ impl Clock {
         segmented(label, steps, shown.into(), choose)
     }
 
-    /// Play or Pause, Step and Reset.
+    /// The Play/Pause, Step and Reset buttons.
     pub fn controls(self) -> AnyView {
-        let playing = Memo::new(move |_| self.played.read().is_some());
+        let playing = Memo::new(move |_| self.playhead.read().is_some());
         let now = move || (self.position.get_untracked(), self.animation.get_untracked());
         let toggle = move |_| {
             let (ticks, animation) = now();
             match playing.get_untracked() {
                 true => self.stop_at((ticks.ceil() as usize).max(animation.first)),
-                false => self.played.set(Some(if ticks >= animation.last as f64 { 0.0 } else { ticks })),
+                false => self.playhead.set(Some(if ticks >= animation.last as f64 { 0.0 } else { ticks })),
             }
         };
         let step = move |_| {

@@ -1,4 +1,4 @@
-//! Source code with numbered lines: to read, or to edit with the compiler's faults at their lines.
+//! Source code with line numbers: a read-only listing, and an editor that shows compiler errors at their lines.
 
 use lab::browser::js;
 use leptos::ev::{Event, KeyboardEvent};
@@ -7,7 +7,7 @@ use web_sys::HtmlTextAreaElement;
 
 use super::afresh;
 
-/// A line's number, from 1, and what is wrong there.
+/// Compiler errors, each as a 1-based line number and a message.
 pub type Faults = Vec<(usize, String)>;
 
 fn lines(source: &str, faults: &Faults) -> AnyView {
@@ -19,15 +19,16 @@ fn lines(source: &str, faults: &Faults) -> AnyView {
     (1..).zip(source.split('\n')).map(line).collect_view().into_any()
 }
 
-/// `source` in a box that scrolls.
+/// A read-only listing of `source` in a scrolling box.
 pub fn listing(label: String, source: &str) -> AnyView {
     let lines = lines(source.trim_end(), &Faults::new());
     view! { <div class="source wrapped"><div tabindex="0" role="group" aria-label=label><pre>{lines}</pre></div></div> }
         .into_any()
 }
 
-/// Enter keeps the line's indent, and Escape leaves the editor. Tab is left to move the focus.
-fn press(event: &KeyboardEvent) -> Option<()> {
+/// Handles the editor's keys. Enter keeps the line's indent, and Escape leaves the editor. Tab is not intercepted, so
+/// it still moves the focus.
+fn handle_key(event: &KeyboardEvent) -> Option<()> {
     let area: HtmlTextAreaElement = event_target(event);
     match event.key().as_str() {
         "Escape" => area.blur().ok(),
@@ -39,7 +40,7 @@ fn press(event: &KeyboardEvent) -> Option<()> {
                 .chars()
                 .take_while(|c| c.is_whitespace())
                 .collect();
-            // Nothing else inserts text in a way that can be undone.
+            // `execCommand` is the only way to insert text that the browser's undo can revert.
             let command = ["insertText".into(), false.into(), format!("\n{indent}").into()];
             js::call(&document(), "execCommand", &command).ok()?.is_truthy().then(|| event.prevent_default())
         }
@@ -47,16 +48,17 @@ fn press(event: &KeyboardEvent) -> Option<()> {
     }
 }
 
-/// An editor. The letters that show are a listing's, under a text area whose own are unseen.
+/// A code editor. The visible text is a highlighted listing, which lies under a text area with transparent text.
 pub fn editor(label: String, source: Signal<String>, faults: Signal<Faults>, edit: Callback<String>) -> AnyView {
-    let sheet = NodeRef::<leptos::html::Div>::new();
+    let scroller = NodeRef::<leptos::html::Div>::new();
     Effect::new(move |_: Option<Option<()>>| {
-        let (line, sheet) = (faults.read().first()?.0, sheet.get()?);
+        let (line, scroller) = (faults.read().first()?.0, scroller.get()?);
         let share = line as f64 / source.read_untracked().split('\n').count() as f64;
-        sheet.set_scroll_top((share * f64::from(sheet.scroll_height())) as i32 - sheet.client_height() / 2);
+        scroller.set_scroll_top((share * f64::from(scroller.scroll_height())) as i32 - scroller.client_height() / 2);
         Some(())
     });
-    // Undoing in another text than the one that was typed in would garble it, so each gets an element of its own.
+    // When `source` is replaced from outside, the text area is recreated to clear its undo history. Undoing the old
+    // edits in the new text would garble it.
     let (typed, replaced) = (StoredValue::new(false), Trigger::new());
     let follow = move |_: &(), _: Option<&()>, _| {
         if !std::mem::take(&mut *typed.write_value()) {
@@ -66,7 +68,7 @@ pub fn editor(label: String, source: Signal<String>, faults: Signal<Faults>, edi
     Effect::watch(move || source.track(), follow, false);
     let (label, report) = (StoredValue::new(label), move |event: Event| {
         let text = event_target_value(&event);
-        // One key can be reported twice.
+        // One keystroke can fire `input` twice, so the second event must not clear the flag.
         *typed.write_value() |= text != *source.read_untracked();
         edit.run(text);
     });
@@ -81,14 +83,14 @@ pub fn editor(label: String, source: Signal<String>, faults: Signal<Faults>, edi
                 autocomplete="off"
                 prop:value=source.get_untracked()
                 on:input=report
-                on:keydown=|event| _ = press(&event)
+                on:keydown=|event| _ = handle_key(&event)
             ></textarea>
         }
         .into_any()
     };
     view! {
         <div class="source">
-            <div node_ref=sheet>
+            <div node_ref=scroller>
                 <pre aria-hidden="true">{move || lines(&source.read(), &faults.read())}</pre>
                 {afresh(replaced, area)}
             </div>

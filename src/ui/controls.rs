@@ -20,12 +20,12 @@ pub fn segmented(
     view! { <div class="segmented" role="group" aria-label=label.to_string()>{choices.into_iter().map(button).collect_view()}</div> }.into_any()
 }
 
-/// A row of buttons for a key with a few values.
+/// A row of buttons bound to a link key that has a few possible values.
 pub fn choice(state: State, key: KeyName, label: Rich, choices: Vec<(&'static str, Rich)>) -> AnyView {
     segmented(label, choices, Signal::derive(move || state.get(key)), move |value| state.set(key, value))
 }
 
-/// A menu of values with their names, which shows `chosen`.
+/// A drop-down menu of `(value, name)` choices, with `chosen` selected.
 pub fn menu(
     label: Rich,
     choices: Signal<Vec<(String, String)>>,
@@ -41,7 +41,7 @@ pub fn menu(
     .into_any()
 }
 
-/// A menu for a key with many values, which `names` names in the same order.
+/// A drop-down menu bound to a link key. `names` labels the key's choices, in the same order.
 pub fn dropdown(state: State, key: KeyName, label: Rich, names: Vec<String>) -> AnyView {
     let Kind::Choice(values) = state.key(key).kind else { unreachable!("a menu is for a key with choices") };
     let choose = Callback::new(move |value: String| state.set(key, &value));
@@ -53,7 +53,7 @@ pub fn dropdown(state: State, key: KeyName, label: Rich, names: Vec<String>) -> 
     )
 }
 
-/// A button that does one thing.
+/// A button that calls `act` when it is pressed.
 pub fn button(label: Rich, act: Callback<()>) -> AnyView {
     view! { <button class="pill" on:click=move |_| untrack(|| act.run(()))>{rich(label)}</button> }.into_any()
 }

@@ -1,4 +1,5 @@
-//! Fields for numbers. A bad value stays in its field, leaves the key as it was, and gets a message.
+//! Number inputs bound to link keys. An invalid value stays in its field with an error message, and the key does not
+//! change.
 
 use content::Rich;
 use formats::human;
@@ -10,21 +11,21 @@ use super::{group, rich};
 use crate::scene::content::ui;
 use crate::scene::{KeyName, State, describe};
 
-/// What was typed in a field and could not be used, with the cause.
+/// The invalid text in a field, if there is any, and the reason that it was rejected.
 pub type Problem = RwSignal<Option<(String, Rich)>>;
 
-/// What a field is like while its key is unset.
+/// How a field behaves while its key is unset.
 #[derive(Clone, Copy)]
 pub enum Unset {
-    /// The key has a default, so it never is.
+    /// The key has a default, so it is never unset.
     Never,
-    /// The field is empty, with this hint in it, and emptying it unsets the key.
+    /// The field is empty and shows this placeholder. Emptying the field unsets the key.
     Hint(Signal<String>),
     /// The field holds this number, and may not be emptied.
     Shows(Signal<Option<f64>>),
 }
 
-/// A field that leaves its message to whoever reads `problem`.
+/// A number field that reports invalid input through `problem`, for the caller to display.
 pub fn number_field(state: State, key: KeyName, label: Rich, unset: Unset, problem: Problem) -> AnyView {
     let number = Memo::new(move |_| {
         state.number(key).or_else(|| if let Unset::Shows(usual) = unset { usual.get() } else { None })
@@ -34,7 +35,7 @@ pub fn number_field(state: State, key: KeyName, label: Rich, unset: Unset, probl
         problem.set(None);
     });
     let read = move |event: leptos::ev::Event| {
-        // A browser can report an unfinished edit while the field is being taken off the page.
+        // A browser can fire `change` for an unfinished edit while the field is being removed from the page.
         if problem.is_disposed() {
             return;
         }
@@ -46,7 +47,7 @@ pub fn number_field(state: State, key: KeyName, label: Rich, unset: Unset, probl
             state.set(key, &value);
         }
     };
-    // A phone's number pad has no "B" or "T".
+    // A phone's number pad cannot type the suffixes "B" and "T", so keys that allow huge numbers get the full keyboard.
     let keyboard = match state.key(key).kind {
         Kind::Whole(_, ..=1_000_000_000) => "numeric",
         Kind::Decimal(..) => "decimal",
@@ -82,12 +83,12 @@ fn with_message(label: Rich, control: impl FnOnce(Problem) -> AnyView) -> AnyVie
     vec![control(problem), message.into_any()].into_any()
 }
 
-/// A field with its message beside it.
+/// A number field with its error message beside it.
 pub fn field(state: State, key: KeyName, label: Rich, unset: Unset) -> AnyView {
     with_message(label.clone(), |problem| number_field(state, key, label, unset, problem))
 }
 
-/// A field for any value, joined to a slider that stops at the usual ones.
+/// A number field that accepts any valid value, joined to a slider that snaps to the common values in `stops`.
 pub fn amount(state: State, key: KeyName, label: Rich, stops: Vec<f64>) -> AnyView {
     let slider = key_slider(state, key, ui().slider_for(label.clone()), stops, false);
     with_message(label.clone(), |problem| {

@@ -1,4 +1,5 @@
-//! Shrinks the type of a card that must not scroll, until it fits. The styles multiply its size by `--fit`.
+//! Shrinks the font size of a card that must not scroll, until the card fits. The CSS multiplies the font size by
+//! `--fit`.
 
 use leptos::html::Main;
 use leptos::prelude::*;
@@ -7,43 +8,44 @@ use web_sys::{Element, HtmlElement};
 use super::listen;
 use crate::ui::observe::watch_size;
 
-/// Each try makes the type this much smaller.
+/// Each attempt multiplies the font scale by this factor.
 const STEP: f64 = 0.97;
-/// Past this, scrolling does less harm.
-const LEAST: f64 = 0.72;
+/// The minimum font scale. Below it, scrolling is better than smaller text.
+const MIN_SCALE: f64 = 0.72;
 
-/// Shrinks the type of `holder` from the share `from` until `frame` holds it, and gives the share that did.
+/// Reduces the font scale of `holder`, starting at `from`, until `frame` no longer overflows or the minimum is reached.
+/// Returns the final scale.
 pub fn shrink(holder: &HtmlElement, frame: &Element, from: f64) -> f64 {
-    let mut share = from;
+    let mut scale = from;
     loop {
-        _ = HtmlElement::style(holder).set_property("--fit", &share.to_string());
+        _ = HtmlElement::style(holder).set_property("--fit", &scale.to_string());
         let fits = frame.scroll_height() <= frame.client_height() && frame.scroll_width() <= frame.client_width();
-        if fits || share * STEP < LEAST {
-            return share;
+        if fits || scale * STEP < MIN_SCALE {
+            return scale;
         }
-        share *= STEP;
+        scale *= STEP;
     }
 }
 
-/// Keeps `holder` within the window. Its type grows again only with the window, or when something that
-/// `afresh` reads changes, so that a control does not keep moving under the hand.
-pub fn to_window(holder: NodeRef<Main>, afresh: impl Fn() + 'static) {
-    let share = StoredValue::new(1.0);
+/// Keeps `holder` within the window. The font grows back only when the window is resized or a signal that
+/// `track_resets` reads changes. Otherwise a control would keep moving while the reader uses it.
+pub fn to_window(holder: NodeRef<Main>, track_resets: impl Fn() + 'static) {
+    let scale = StoredValue::new(1.0);
     let fit = move |from: Option<f64>| {
         let (holder, root) = (holder.try_get_untracked()??, document().document_element()?);
-        share.try_set_value(shrink(&holder, &root, from.or_else(|| share.try_get_value())?))
+        scale.try_set_value(shrink(&holder, &root, from.or_else(|| scale.try_get_value())?))
     };
-    // A size that changed while the browser reports sizes would be an error, so this waits for the next frame.
+    // Changing a size inside a `ResizeObserver` callback raises an error, so fitting waits for the next frame.
     let soon = move |from: Option<f64>| request_animation_frame(move || _ = fit(from));
-    let room = watch_size(move || Some(holder.try_get()??.into()));
+    let size = watch_size(move || Some(holder.try_get()??.into()));
     Effect::new(move || {
         // A memo that is only tracked, and never read, does not run.
-        room.get();
+        size.get();
         soon(None);
     });
     Effect::new(move || {
         holder.track();
-        afresh();
+        track_resets();
         soon(Some(1.0));
     });
     listen(leptos::ev::resize, move |_| soon(Some(1.0)));

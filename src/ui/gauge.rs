@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::rich;
 use crate::scene::content::ui;
 
-/// The bars take the colour of whatever holds them. A third, for the delay, is there if that has a name.
+/// The bars inherit their colour from the parent element. If `delay` gives a label, a third bar shows the fixed delay.
 pub fn gauge(time: Time, delay: Option<Rich>) -> AnyView {
     let longest = time.arithmetic.max(time.memory).max(if delay.is_some() { time.delay } else { 0.0 });
     let bar = |name: Rich, seconds: f64| {

@@ -1,11 +1,12 @@
-//! Puts views together. Going through these few types keeps the wasm small, where each `view!` makes its own.
+//! Helpers that compose views. Every `view!` creates a new type with its own code, so reusing these few keeps the wasm
+//! small.
 
 use content::Rich;
 use leptos::prelude::*;
 
 use super::rich;
 
-/// Views in a box with these classes.
+/// Wraps views in a `<div>` with these classes.
 pub fn group(class: &'static str, views: impl Into<Vec<AnyView>>) -> AnyView {
     fn inner(class: &'static str, views: Vec<AnyView>) -> AnyView {
         view! { <div class=class>{views}</div> }.into_any()
@@ -18,7 +19,7 @@ pub fn live(build: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     (Box::new(build) as Box<dyn Fn() -> AnyView + Send>).into_any()
 }
 
-/// A paragraph that follows the state. One of the class `readout` is also spoken when it changes.
+/// A paragraph that updates reactively. If its class is `readout`, screen readers also announce each change.
 pub fn remark(class: &'static str, words: impl Fn() -> Rich + Send + Sync + 'static) -> AnyView {
     fn inner(class: &'static str, words: Box<dyn Fn() -> Rich + Send + Sync>) -> AnyView {
         let words = Memo::new(move |_| words());
@@ -28,7 +29,7 @@ pub fn remark(class: &'static str, words: impl Fn() -> Rich + Send + Sync + 'sta
     inner(class, Box::new(words))
 }
 
-/// A warning that comes and goes with the state, and is spoken when it comes.
+/// A warning that is shown while `words` returns a text. Screen readers announce it when it appears.
 pub fn notice(words: impl Fn() -> Option<Rich> + Send + Sync + 'static) -> AnyView {
     fn inner(words: Box<dyn Fn() -> Option<Rich> + Send + Sync>) -> AnyView {
         let words = Memo::new(move |_| words());
@@ -37,7 +38,7 @@ pub fn notice(words: impl Fn() -> Option<Rich> + Send + Sync + 'static) -> AnyVi
     inner(Box::new(words))
 }
 
-/// What is wrong with a link.
+/// A list of error messages, such as those about invalid values in a link.
 pub fn notices(all: impl Fn() -> Vec<Rich> + Send + 'static) -> AnyView {
     fn inner(all: Vec<Rich>) -> AnyView {
         all.into_iter()
@@ -48,7 +49,7 @@ pub fn notices(all: impl Fn() -> Vec<Rich> + Send + 'static) -> AnyView {
     live(move || inner(all()))
 }
 
-/// A view that gets new elements whenever `trigger` is notified, and so forgets what was typed in it.
+/// A view that is rebuilt with new DOM elements whenever `trigger` is notified, which discards anything typed into it.
 pub fn afresh(trigger: Trigger, build: impl Fn() -> AnyView + Copy + Send + 'static) -> AnyView {
     live(move || {
         trigger.track();

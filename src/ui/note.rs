@@ -1,4 +1,4 @@
-//! What folds away: a note opens over the page, so it fits in a frame of any size.
+//! Notes: details that open in a modal dialog. The dialog covers the page, so a note fits in an iframe of any size.
 
 use content::{Mark, Rich};
 use leptos::html::Dialog;
@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::{live, rich};
 use crate::scene::content::ui;
 
-/// A title, and what is under it.
+/// The title and the body of a note.
 #[derive(Clone)]
 pub struct Note {
     pub title: Rich,
@@ -28,14 +28,15 @@ impl Notes {
     }
 }
 
-/// A quiet button that opens a note. `class` is a mark's, a pill's, or empty.
+/// A low-key button that opens a note. `class` styles it as a marked number (`mark …`) or a `pill`, or is empty.
 pub fn note_button(label: Rich, class: &'static str, note: impl Fn() -> Note + 'static) -> AnyView {
     let notes = expect_context::<Notes>();
     view! { <button class=class aria-haspopup="dialog" on:click=move |_| notes.open(note())>{rich(label)}</button> }
         .into_any()
 }
 
-/// What a scene's marked numbers do when they are pressed, and a button that does so for an estimate.
+/// Returns the callback that opens a note when one of a scene's marked numbers is pressed, and a button that opens the
+/// note for estimated numbers.
 pub fn explainer(label: Rich, note: impl Fn(Mark) -> Note + Send + Sync + 'static) -> (Callback<Mark>, AnyView) {
     let (notes, note) = (expect_context::<Notes>(), Callback::new(note));
     let button = note_button(label, "mark estimated", move || note.run(Mark::Estimated));
@@ -52,7 +53,7 @@ pub fn NoteDialog() -> impl IntoView {
         (Some(dialog), false) => dialog.close(),
         (None, _) => (),
     });
-    // A note reads the state of its figure, which a new link can take away.
+    // A note reads its figure's state, which can be disposed when the URL changes, so navigation closes the note.
     window_event_listener(leptos::ev::hashchange, move |_| open.set(None));
     let close_on_backdrop = move |event: leptos::ev::MouseEvent| {
         if event.target() == event.current_target() {

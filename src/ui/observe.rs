@@ -1,4 +1,4 @@
-//! Watches an element: how much room it has, and whether it is on screen.
+//! Observes an element's size, and whether it is on screen.
 
 use js_sys::Array;
 use lab::browser::js;
@@ -8,15 +8,15 @@ use web_sys::{CssStyleDeclaration, Element, IntersectionObserver, ResizeObserver
 
 use crate::scene::CardHandle;
 
-/// The room that a drawing has, in CSS pixels.
+/// The size of a drawing's element, in CSS pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ElementSize {
     pub width: f64,
     pub height: f64,
-    /// The size of its text.
+    /// The element's font size.
     pub em: f64,
     pub pixel_ratio: f64,
-    /// The styles have chosen the layout for a phone.
+    /// Whether the CSS has chosen the phone layout, by setting `--narrow`.
     pub narrow: bool,
 }
 
@@ -36,7 +36,7 @@ fn size_of_element(element: &Element) -> Option<ElementSize> {
     })
 }
 
-/// The room of the element that `find` gives once it is on the page, kept up to date.
+/// Tracks the size of the element that `find` returns once that element is mounted.
 pub fn watch_size(find: impl Fn() -> Option<Element> + Copy + 'static) -> Memo<ElementSize> {
     let measured = RwSignal::new(ElementSize::default());
     let measure = move || _ = untrack(find).and_then(|element| measured.try_set(size_of_element(&element)?));
@@ -58,7 +58,7 @@ pub fn watch_size(find: impl Fn() -> Option<Element> + Copy + 'static) -> Memo<E
     Memo::new(move |_| measured.get())
 }
 
-/// Whether any part of `card` is on screen. In a frame, that is the host's screen.
+/// Whether any part of `card` is on screen. In an iframe, this is relative to the host page's viewport.
 pub fn watch_visible(card: CardHandle) -> ReadSignal<bool> {
     let (visible, set_visible) = signal(true);
     let on_change = Closure::<dyn Fn(Array)>::new(move |entries: Array| {

@@ -1,4 +1,4 @@
-//! Files out of the page, and into it.
+//! Buttons that download a file, and that let the reader choose files.
 
 use std::time::Duration;
 
@@ -10,8 +10,8 @@ use web_sys::{Blob, FileList, HtmlAnchorElement, HtmlInputElement, Url};
 
 use super::{button, rich};
 
-/// A browser may ask where to save before it reads the file.
-const KEPT: Duration = Duration::from_secs(120);
+/// How long a download's object URL stays valid. A browser may ask where to save before it reads the file.
+const URL_LIFETIME: Duration = Duration::from_secs(120);
 
 fn save(name: &str, text: &str) -> Result<(), JsValue> {
     let address = Url::create_object_url_with_blob(&Blob::new_with_str_sequence(&Array::of1(&text.into()))?)?;
@@ -19,22 +19,22 @@ fn save(name: &str, text: &str) -> Result<(), JsValue> {
     anchor.set_href(&address);
     anchor.set_download(name);
     anchor.click();
-    set_timeout(move || _ = Url::revoke_object_url(&address), KEPT);
+    set_timeout(move || _ = Url::revoke_object_url(&address), URL_LIFETIME);
     Ok(())
 }
 
-/// A button that downloads the name and the text that `file` gives. A frame may block that without a word,
-/// so the text must be on offer beside it.
+/// A button that downloads `file`, given as (name, text). An iframe may block downloads silently, so the caller must
+/// also show the text for copying.
 pub fn save_button(label: Rich, file: Signal<(String, String)>) -> AnyView {
     button(label, Callback::new(move |()| file.with(|(name, text)| _ = save(name, text))))
 }
 
-/// A button that asks for one file of these kinds, or for `many`.
+/// A button that opens a file picker for the types in `accept`. `many` allows several files.
 pub fn picker(label: Rich, accept: &'static str, many: bool, take: impl Fn(FileList) + 'static) -> AnyView {
     let pick = move |event: leptos::ev::Event| {
         let input = event_target::<HtmlInputElement>(&event);
         input.files().into_iter().for_each(&take);
-        // The same file can then be picked again, once it is mended.
+        // Clearing the value lets the reader pick the same file again after fixing it.
         input.set_value("");
     };
     view! { <label class="pill picker">{rich(label)} <input type="file" accept=accept multiple=many on:change=pick /></label> }.into_any()

@@ -1,4 +1,4 @@
-//! Sliders that stop at given values.
+//! Sliders that snap to a list of values.
 
 use content::Rich;
 use formats::human;
@@ -7,18 +7,18 @@ use leptos::prelude::*;
 use super::rich;
 use crate::scene::{KeyName, State};
 
-/// A slider over some stops.
+/// A slider with a fixed list of stops.
 pub struct Slider {
     pub label: Rich,
-    /// Its label and its value are shown beside it.
+    /// Whether the label and the value are shown beside the slider.
     pub captioned: bool,
     /// The number at each stop.
     pub stops: Vec<f64>,
-    /// It stands at the stop nearest to this.
+    /// The current value. The thumb is at the stop nearest to it, by ratio.
     pub value: Signal<f64>,
-    /// That value in words.
+    /// The current value, formatted for display.
     pub words: Signal<String>,
-    /// The link keys that a stop sets, given its place.
+    /// Given the index of a stop, returns the link keys and values to set.
     pub keys: Callback<usize, Vec<(KeyName, String)>>,
 }
 

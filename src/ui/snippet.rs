@@ -17,14 +17,14 @@ async fn copy(text: &str) -> Option<()> {
     JsFuture::from(written.unchecked_into::<Promise>()).await.ok().map(drop)
 }
 
-/// `text` under `title`.
+/// Shows `text` under `title`, with a Copy button.
 pub fn snippet(title: Signal<Rich>, text: Signal<String>) -> AnyView {
     let (label, shown) = (RwSignal::new(ui().copy()), NodeRef::<Pre>::new());
     let press = move |_| {
         let text = text.get_untracked();
         spawn_local(async move {
             let copied = copy(&text).await.is_some();
-            // A frame may have no clipboard. The text is then selected, for the reader to copy.
+            // An iframe may be denied the clipboard. The text is then selected, so that the reader can copy it.
             if let (false, Some(Some(shown)), Ok(Some(selection))) =
                 (copied, shown.try_get_untracked(), window().get_selection())
             {

@@ -10,7 +10,7 @@ use super::rich;
 pub struct Row {
     pub class: String,
     pub cells: Vec<Rich>,
-    /// The length of a bar under its heading, from 0 to 1.
+    /// The length of a bar drawn under the row's heading, from 0 to 1.
     pub bar: Option<f64>,
 }
 

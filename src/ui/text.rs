@@ -1,4 +1,4 @@
-//! Shows text from the content, with the marks of measured, published and estimated numbers.
+//! Renders text from the content files, with the underlines that mark numbers as measured, published or estimated.
 
 use content::{Fact, Mark, Rich, Span, Style, Value};
 use leptos::prelude::*;
@@ -24,17 +24,18 @@ pub fn paragraphs(texts: Vec<Rich>) -> AnyView {
     texts.into_iter().map(|text| view! { <p>{rich(text)}</p> }).collect_view().into_any()
 }
 
-/// A fact in its unit: a published number, an assumption where it has no source, or one about the reader's device.
+/// Formats a fact with its unit. It is marked as published, as an assumption if it has no source, or as a value of the
+/// reader's own device.
 pub fn fact(fact: &Fact, unit: &str) -> Value {
     prose::fact(content(), fact, unit)
 }
 
-/// A link that leaves the page, and so opens beside it.
+/// A link to another site, which opens in a new tab.
 pub fn outside_link(address: &str, class: &'static str, title: Option<String>, words: AnyView) -> AnyView {
     view! { <a class=class href=address.to_string() title=title target="_blank" rel="noopener">{words}</a> }.into_any()
 }
 
-/// The id of the element that a term opens.
+/// The id of the popover that shows a glossary term's definition.
 pub fn meaning_id(term: &str) -> String {
     format!("meaning-of-{term}")
 }
@@ -75,7 +76,8 @@ fn value(value: Value, explain: Option<Callback<Mark>>) -> AnyView {
         Some(Mark::Recorded) => (Mark::Recorded, "mark published", ui().recorded()),
         Some(Mark::Estimated) => (Mark::Estimated, "mark estimated", ui().estimated()),
     };
-    // An output lends no words to the name of a button around it.
+    // An `<output>` does not contribute to the accessible name of a button around it, so the button needs an
+    // `aria-label`.
     let (name, title) = (format!("{text} ({title})"), title.to_string());
     match explain {
         Some(explain) => view! {

@@ -2,20 +2,20 @@
 
 use content::Side;
 
-/// Whose data it is, which sets its colour.
+/// A colour of the theme, named for its meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tone {
     Cpu,
     Gpu,
-    /// It belongs to neither chip.
+    /// Data that belongs to neither the CPU nor the GPU.
     Neither,
     /// The colour of text.
     Ink,
     /// The grey of labels.
     Label,
-    /// The colour behind everything, for words on a bright shape.
+    /// The page's background colour, for text on a bright shape.
     Page,
-    /// Something does not fit.
+    /// The warning colour, for something that does not fit.
     Alert,
 }
 
@@ -25,7 +25,7 @@ impl Tone {
         side.pick(Self::Cpu, Self::Gpu)
     }
 
-    /// The name of both its CSS class and its CSS colour.
+    /// The name of both the tone's CSS class and its CSS colour variable.
     pub fn name(self) -> &'static str {
         ["cpu", "gpu", "neither", "ink", "label", "page", "alert"][self as usize]
     }

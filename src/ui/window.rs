@@ -1,11 +1,11 @@
-//! What a view hears from the window, for as long as it is on the page.
+//! Window events and media queries for views.
 
 use leptos::ev::EventDescriptor;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::Event;
 
-/// Calls `react` on every such event.
+/// Calls `react` on each `event` of the window, until the calling view is removed.
 pub fn listen<E: EventDescriptor<EventType: JsCast>>(event: E, react: impl Fn(E::EventType) + 'static) {
     fn inner(name: &str, react: Box<dyn Fn(Event)>) {
         let listening = window_event_listener_untyped(name, react);

@@ -1,4 +1,4 @@
-//! `#homework`: eight problems to print, with numbers that follow from a seed.
+//! `#homework`: eight printable problems, whose numbers are generated from a seed.
 
 mod problems;
 
@@ -21,7 +21,7 @@ link_keys! {
 }
 
 pub const ID: &str = "homework";
-/// It holds any student number.
+/// Large enough that any student number can be used as the seed.
 const LARGEST_SEED: u64 = 999_999_999_999_999;
 
 fn text() -> &'static HomeworkText {

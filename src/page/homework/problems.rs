@@ -1,4 +1,5 @@
-//! A sheet's problems in words. Each answer's output has the name of the one in its figure, where that has one.
+//! The text of a homework sheet's problems. Each answer's `<output>` has the same name as the matching output in the
+//! linked figure, if the figure has one.
 
 use content::{Model, Rich};
 use estimate::amdahl::Split;
@@ -18,7 +19,7 @@ use crate::scene::content::content;
 use crate::scene::{KeyName, LinkKeys};
 use crate::ui::fact;
 
-/// One problem, and the figure in the state that it is about.
+/// One problem, with a link that opens its figure with the problem's numbers.
 pub struct Problem {
     pub title: Rich,
     pub question: Rich,
@@ -35,18 +36,18 @@ pub fn all(sheet: &Sheet) -> [Problem; 8] {
         loading(sheet.loading),
         ceiling(sheet.ceiling),
         training(sheet.training),
-        deal(sheet.deal),
+        rent_or_buy(sheet.deal),
     ]
 }
 
-/// A link to `figure` with these ids and these numbers.
+/// A link to `figure` that sets these id-valued and number-valued keys.
 fn link(figure: &str, ids: &[(KeyName, &str)], numbers: &[(KeyName, f64)]) -> Link {
     let mut link = Link::parse(figure).with_keys(ids);
     numbers.iter().for_each(|(key, number)| link.set(key.0, &number.to_string()));
     link
 }
 
-fn three(number: f64) -> String {
+fn three_digits(number: f64) -> String {
     significant(number, 3)
 }
 
@@ -99,18 +100,19 @@ fn peaks([cpu, gpu]: [Chip; 2]) -> Problem {
 
 fn split(split: Split) -> Problem {
     let (serial, cores) = (split.serial, count(split.cores));
-    let (share, speed) = (three(split.core_speed() / split.speed()), result("chip-speed", split.speed(), three));
+    let (share, speed) =
+        (three_digits(split.core_speed() / split.speed()), result("chip-speed", split.speed(), three_digits));
     Problem {
         title: text().split_title(),
         question: text().split(percent(serial), &*cores),
         answer: text().split_answer(
-            three(split.core_speed()),
+            three_digits(split.core_speed()),
             exact(serial),
             exact(1.0 - serial),
             cores,
             share,
             speed,
-            three(split.ceiling()),
+            three_digits(split.ceiling()),
         ),
         link: link(
             architecture::FIGURE.id,
@@ -168,7 +170,7 @@ fn ceiling((model, loading): (&Model, Loading)) -> Problem {
         answer: text().ceiling_answer(
             bytes,
             duration(pass.memory),
-            three(1.0 / pass.memory),
+            three_digits(1.0 / pass.memory),
             duration(pass.arithmetic),
         ),
         link: link(
@@ -183,7 +185,7 @@ fn training((model, run): (&Model, Training)) -> Problem {
     let (parameters, tokens, chips) = (brief(run.network.active), brief(run.tokens), count(run.count));
     let (device, share, peak) = (run.chip.device, run.utilisation.unwrap_or_default(), tflops(run.peak()));
     let (flop, rate) = (human::scientific(run.flop()), human::rate(run.flop() / run.seconds()));
-    let (time, hours) = (result("wall-seconds", run.seconds(), duration), three(run.device_hours()));
+    let (time, hours) = (result("wall-seconds", run.seconds(), duration), three_digits(run.device_hours()));
     let numbers = [(key::TOKENS, run.tokens), (key::COUNT, run.count), (benchmark::key::UTILISATION, share)];
     Problem {
         title: text().training_title(),
@@ -193,33 +195,40 @@ fn training((model, run): (&Model, Training)) -> Problem {
     }
 }
 
-fn deal((model, run, deal): (&Model, Training, RentOrBuy)) -> Problem {
-    let (device, price) = (run.chip.device, format!("${}", count(deal.price)));
+fn rent_or_buy((model, run, terms): (&Model, Training, RentOrBuy)) -> Problem {
+    let (device, price) = (run.chip.device, format!("${}", count(terms.price)));
     let [rent, electricity, rented, powered, saving] =
-        [deal.rent, deal.electricity, deal.rented(1.0), deal.powered(1.0), deal.rented(1.0) - deal.powered(1.0)]
+        [terms.rent, terms.electricity, terms.rented(1.0), terms.powered(1.0), terms.rented(1.0) - terms.powered(1.0)]
             .map(|dollars| format!("${dollars:.2}"));
     let numbers = [
         (key::TOKENS, run.tokens),
-        (economics::key::RUNS, deal.runs),
-        (economics::key::PRICE, deal.price),
-        (economics::key::RENT, deal.rent),
-        (economics::key::ELECTRICITY, deal.electricity),
+        (economics::key::RUNS, terms.runs),
+        (economics::key::PRICE, terms.price),
+        (economics::key::RENT, terms.rent),
+        (economics::key::ELECTRICITY, terms.electricity),
     ];
     Problem {
         title: text().deal_title(),
         question: text().deal(
-            three(deal.hours),
+            three_digits(terms.hours),
             &*device.name,
-            count(deal.runs),
+            count(terms.runs),
             &*price,
             rent,
-            three(deal.kilowatts),
+            three_digits(terms.kilowatts),
             electricity,
         ),
-        answer: match deal.break_even() {
+        answer: match terms.break_even() {
             Some(runs) => {
-                let months = significant(deal.months(runs), 2);
-                text().deal_answer(rented, powered, saving, price, result("break-even-runs", runs, three), months)
+                let months = significant(terms.months(runs), 2);
+                text().deal_answer(
+                    rented,
+                    powered,
+                    saving,
+                    price,
+                    result("break-even-runs", runs, three_digits),
+                    months,
+                )
             }
             None => text().deal_never(rented, powered),
         },

@@ -1,4 +1,4 @@
-//! The keys of a clicker, and of a keyboard.
+//! Maps the keys of a keyboard or a presentation remote (a clicker) to actions on the deck.
 
 use leptos::ev::KeyboardEvent;
 use wasm_bindgen::JsCast;
@@ -15,7 +15,7 @@ pub enum Action {
     Blank,
 }
 
-/// The action that a key gives, unless the control that has the focus needs that key.
+/// The action for a key press, unless the focused control needs that key.
 pub fn action(event: &KeyboardEvent) -> Option<Action> {
     let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
     let is_in = |selector: &str| target.as_ref().is_some_and(|target| matches!(target.closest(selector), Ok(Some(_))));

@@ -1,4 +1,4 @@
-//! The list of a deck's slides, and the place to make one's own.
+//! The note that lists a deck's slides, with an editor for making a custom deck.
 
 use formats::link::Link;
 use leptos::prelude::*;
@@ -10,11 +10,11 @@ use crate::scene::address::Home;
 use crate::scene::{LinkKeys, Route};
 use crate::ui::{Note, Notes, button, group, notice, paragraphs, rich, snippet};
 
-/// `go` turns to the slide at a place.
+/// Builds the note. `go` is called with the index of the slide that the reader chooses.
 pub fn note(route: Route, slides: Vec<Slide>, go: Callback<usize>) -> Note {
     let body = move || {
-        let entry = |(place, slide): (usize, &Slide)| {
-            view! { <li><button on:click=move |_| go.run(place)>{rich(slide.figure.title(slide.scene()))}</button></li> }
+        let entry = |(index, slide): (usize, &Slide)| {
+            view! { <li><button on:click=move |_| go.run(index)>{rich(slide.figure.title(slide.scene()))}</button></li> }
         };
         let list = view! { <ol class="contents">{slides.iter().enumerate().map(entry).collect_view()}</ol> };
         vec![paragraphs(vec![text().keys()]), list.into_any(), untrack(|| editor(route))]

@@ -1,4 +1,4 @@
-//! `#present`: the article as a deck, or a teacher's own list of figures.
+//! `#present`: a slide deck of the article's figures, or of a teacher's own list of figures.
 
 mod clicker;
 mod contents;
@@ -25,7 +25,7 @@ link_keys! {
 
 pub const ID: &str = "present";
 
-/// The keys that hold for the whole deck. Any other is a change to the slide that is shown.
+/// The link keys that apply to the whole deck. Any other key, apart from `slide`, changes the current slide's state.
 const DECK_KEYS: [KeyName; 3] = [key::SHOW, key::THEME, key::CONTROLS];
 
 pub fn page(route: Route) -> AnyView {
@@ -40,13 +40,14 @@ fn left_out(ids: &[String]) -> Option<Rich> {
 struct Deck {
     route: Route,
     slides: StoredValue<Vec<Slide>>,
-    /// The deck's own keys.
+    /// The values of the [`DECK_KEYS`].
     keys: StoredValue<Link>,
-    /// The place of the slide that is shown, and its state.
-    place: RwSignal<usize>,
+    /// The index of the current slide.
+    index: RwSignal<usize>,
+    /// The current slide's state.
     state: Route,
-    /// What was wrong with the deck's link. It is shown until the slide is turned.
-    faults: RwSignal<Vec<Rich>>,
+    /// Errors in the deck's link. They are shown until the slide changes.
+    link_errors: RwSignal<Vec<Rich>>,
     blank: RwSignal<bool>,
     clocks: Clocks,
     notes: Notes,
@@ -58,7 +59,7 @@ impl Deck {
         let (slides, unknown) = slide::deck(link.value(key::SHOW).unwrap_or_default());
         let key = Key::whole(key::SLIDE, 1, slides.len().max(1) as u64, 1);
         let number = link.value(key::SLIDE).and_then(|text| key.read(text).ok()?.parse().ok()).unwrap_or(1_usize);
-        let faults = complaint(&key, &link).into_iter().chain(left_out(&unknown)).collect();
+        let link_errors = complaint(&key, &link).into_iter().chain(left_out(&unknown)).collect();
 
         let mut state = slides.get(number - 1).map(Slide::opening).unwrap_or_default();
         let (mut keys, deck_wide) = (link.clone(), |name: &str| DECK_KEYS.iter().any(|key| key.0 == name));
@@ -67,42 +68,42 @@ impl Deck {
             .filter(|(key, _)| key != key::SLIDE.0 && key != key::SHOW.0)
             .for_each(|(key, value)| state.set(key, value));
         keys.pairs.retain(|(key, _)| deck_wide(key));
-        let (slides, keys, place) = (StoredValue::new(slides), StoredValue::new(keys), RwSignal::new(number - 1));
+        let (slides, keys, index) = (StoredValue::new(slides), StoredValue::new(keys), RwSignal::new(number - 1));
         let mirror = move |state: Link| {
-            let (mut link, place) = (keys.get_value(), place.get_untracked());
-            link.pairs.insert(0, (key::SLIDE.0.into(), (place + 1).to_string()));
+            let (mut link, index) = (keys.get_value(), index.get_untracked());
+            link.pairs.insert(0, (key::SLIDE.0.into(), (index + 1).to_string()));
             link.pairs
-                .extend(slides.read_value()[place].changes(&state).into_iter().filter(|(key, _)| !deck_wide(key)));
+                .extend(slides.read_value()[index].changes(&state).into_iter().filter(|(key, _)| !deck_wide(key)));
             route.replace(link);
         };
         Self {
             route,
             slides,
             keys,
-            place,
+            index,
             state: Route::detached(state, Callback::new(mirror)),
-            faults: RwSignal::new(faults),
+            link_errors: RwSignal::new(link_errors),
             blank: RwSignal::new(false),
             clocks: expect_context(),
             notes: expect_context(),
         }
     }
 
-    /// Turns to the slide at `place`, at its question or else `finished`.
-    fn go_to(self, place: usize, finished: bool) {
-        let Some(slide) = self.slides.read_value().get(place).cloned() else { return };
+    /// Goes to the slide at `index`. It opens on its question, or on its last cue if `finished` is set.
+    fn go_to(self, index: usize, finished: bool) {
+        let Some(slide) = self.slides.read_value().get(index).cloned() else { return };
         runs::stop();
         self.notes.close();
-        self.faults.set(Vec::new());
-        self.place.set(place);
+        self.link_errors.set(Vec::new());
+        self.index.set(index);
         let mut state = slide.at_cue(slide.link.clone(), if finished { slide.last_cue() } else { 0 });
         self.keys.read_value().pairs.iter().for_each(|(key, value)| state.set(key, value));
         self.state.replace(state.with_keys(&[(key::SHOW, "")]));
     }
 
     fn perform(self, action: Action) {
-        let (place, state) = (self.place.get(), self.state.link.get());
-        let Some(slide) = self.slides.read_value().get(place).cloned() else { return };
+        let (index, state) = (self.index.get(), self.state.link.get());
+        let Some(slide) = self.slides.read_value().get(index).cloned() else { return };
         let cue = slide.cue_of(&state);
         if action != Action::FullScreen && self.blank.get() {
             return self.blank.set(false);
@@ -110,13 +111,13 @@ impl Deck {
         match action {
             Action::Next if cue < slide.last_cue() => {
                 self.notes.close();
-                self.clocks.cue();
+                self.clocks.animate_next_change();
                 self.state.replace(slide.at_cue(state, cue + 1));
             }
-            Action::Next if self.clocks.are_on_cue() => self.clocks.halt(),
-            Action::Next => self.go_to(place + 1, false),
+            Action::Next if self.clocks.is_animating_change() => self.clocks.halt(),
+            Action::Next => self.go_to(index + 1, false),
             Action::Back if cue > 0 => self.state.replace(slide.at_cue(state, cue - 1)),
-            Action::Back => self.go_to(place.wrapping_sub(1), true),
+            Action::Back => self.go_to(index.wrapping_sub(1), true),
             Action::First => self.go_to(0, false),
             Action::Last => self.go_to(self.slides.with_value(Vec::len) - 1, false),
             Action::Blank => self.blank.set(true),
@@ -132,18 +133,19 @@ impl Deck {
                 untrack(|| self.perform(action));
             }
         });
-        let (frame, place) = (NodeRef::<Main>::new(), Memo::new(move |_| self.place.get()));
-        let figure_at = move |place: usize| self.slides.read_value().get(place).map(|slide| slide.figure);
-        fit::to_window(frame, move || _ = figure_at(place.get()).map(|figure| figure.code.status()));
-        // The hall's network may not last, and a clicker should never wait, so every slide's figure is fetched now.
+        let (frame, index) = (NodeRef::<Main>::new(), Memo::new(move |_| self.index.get()));
+        let figure_at = move |index: usize| self.slides.read_value().get(index).map(|slide| slide.figure);
+        fit::to_window(frame, move || _ = figure_at(index.get()).map(|figure| figure.code.status()));
+        // Every slide's figure is downloaded now, starting with the current one. A lecture hall's network may fail
+        // later, and changing slides should never wait.
         self.slides
             .read_value()
             .iter()
-            .skip(self.place.get())
+            .skip(self.index.get())
             .chain(&*self.slides.read_value())
             .for_each(|slide| slide.figure.code.request());
         let slide = move || {
-            let figure = figure_at(place.get());
+            let figure = figure_at(index.get());
             live(move || {
                 untrack(|| figure.map(|figure| card(self.state, figure, Place::Slide, ().into_any())).into_any())
             })
@@ -153,7 +155,7 @@ impl Deck {
             move || theme_key().read(self.state.link.read().value(key::THEME)?).ok().filter(|theme| !theme.is_empty());
         view! {
             <main class="deck" node_ref=frame data-theme=theme>
-                {notices(move || self.faults.get())} {live(slide)} {self.bar()}
+                {notices(move || self.link_errors.get())} {live(slide)} {self.bar()}
                 <div class="blank" hidden=move || !self.blank.get() on:click=move |_| self.blank.set(false)></div>
             </main>
         }
@@ -164,14 +166,14 @@ impl Deck {
         let icon = |class: &'static str, name: Rich, action: Action| {
             view! { <button class=class title=name.to_string() aria-label=name.to_string() on:click=move |_| untrack(|| self.perform(action))></button> }
         };
-        let (count, go) = (self.slides.with_value(Vec::len), Callback::new(move |place| self.go_to(place, false)));
+        let (count, go) = (self.slides.with_value(Vec::len), Callback::new(move |index| self.go_to(index, false)));
         let contents = move || contents::note(self.route, self.slides.get_value(), go);
-        let number = move || text().slide_number((self.place.get() + 1).to_string(), count.to_string()).to_string();
+        let number = move || text().slide_number((self.index.get() + 1).to_string(), count.to_string()).to_string();
         let in_article = move || {
             self.state.link.get().with_keys(&[(key::STEP, ""), (key::ANSWER, ""), (key::CONTROLS, "")]).to_string()
         };
         view! {
-            <nav style=("--done", move || ((self.place.get() + 1) as f64 / count as f64).to_string())>
+            <nav style=("--done", move || ((self.index.get() + 1) as f64 / count as f64).to_string())>
                 <a href=in_article>{text().leave().to_string()}</a>
                 {note_button(text().slides(), "", contents)}
                 {icon("glyph-button back", text().back(), Action::Back)}

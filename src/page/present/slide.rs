@@ -1,4 +1,4 @@
-//! What a deck is made of: slides, and the cues that a clicker steps through on each.
+//! The slides of a deck. Each slide has a sequence of cues, which are the states that Next and Back step through.
 
 use formats::link::Link;
 
@@ -14,7 +14,8 @@ pub struct Slide {
     pub link: Link,
 }
 
-/// The slides of a list of links, and the ids in it that are not figures. An empty list is the whole article.
+/// Parses a list of links into slides, and also returns the ids in it that are not figures. A list without any figure
+/// gives every scene of the article.
 pub fn deck(list: &str) -> (Vec<Slide>, Vec<String>) {
     let (mut slides, mut unknown) = (Vec::new(), Vec::new());
     for link in Link::list(list) {
@@ -46,7 +47,8 @@ impl Slide {
         steps.iter().position(|step| step.eq_ignore_ascii_case(wanted)).unwrap_or(steps.len() - 1)
     }
 
-    /// Cue 0 asks the room, cue 1 answers, and each later one is a step, up to the step in the slide's link.
+    /// The number of the slide's last cue. Cue 0 poses the question and cue 1 shows the answer. Each later cue is one
+    /// more step of the scene, up to the step in the slide's link.
     pub fn last_cue(&self) -> usize {
         1 + self.step_in(&self.link).saturating_sub(self.scene().answered_from)
     }
@@ -60,7 +62,7 @@ impl Slide {
     /// `state`, moved to `cue`.
     pub fn at_cue(&self, state: Link, cue: usize) -> Link {
         let scene = self.scene();
-        let step = |place: usize| if scene.steps[place] == scene.finished() { "" } else { scene.steps[place] };
+        let step = |index: usize| if scene.steps[index] == scene.finished() { "" } else { scene.steps[index] };
         match cue.checked_sub(1) {
             None => scene.asking(state),
             Some(later) => {
@@ -70,12 +72,13 @@ impl Slide {
         }
     }
 
-    /// The state in which it opens.
+    /// The state in which the slide opens.
     pub fn opening(&self) -> Link {
         self.at_cue(self.link.clone(), 0)
     }
 
-    /// The keys in which `state` differs from that. One that was taken out has an empty value.
+    /// The keys in which `state` differs from the slide's opening state. A removed key has an empty value, except that
+    /// a removed `answer` is written as `shown`.
     pub fn changes(&self, state: &Link) -> Vec<(String, String)> {
         let opening = self.opening();
         let gone = opening.pairs.iter().filter(|(key, _)| state.get(key).is_none());

@@ -1,4 +1,4 @@
-//! The imported machines, and what came of the last files or links that were offered.
+//! The machines imported from a class's results, and the outcome of the latest import.
 
 use content::Rich;
 use formats::human;
@@ -12,10 +12,10 @@ use web_sys::{File, FileList};
 
 use super::text;
 
-/// A detail may repeat a value from the file, which can be of any length.
+/// The maximum characters of an error's detail. The detail may quote a value from the file, which can be of any length.
 const LONGEST_DETAIL: usize = 200;
 
-/// What one file or one text held, or nothing if it could not be read.
+/// The name of one file or pasted text, and its entries. The entries are `None` if it could not be read.
 type Batch = (String, Option<Vec<Entry>>);
 
 /// How many machines were added, and a message for each that was not.
@@ -29,12 +29,12 @@ pub struct Outcome {
 pub struct Class {
     pub members: RwSignal<Vec<Member>>,
     pub outcome: RwSignal<Option<Outcome>>,
-    /// The [`import`](super::standing::Standing::import) of the machine that the reader chose, if they did.
+    /// The [`import`](super::summary::MachineSummary::import) field of the machine that the reader selected, if any.
     pub chosen: RwSignal<Option<Option<usize>>>,
 }
 
 impl Class {
-    /// The machines outlive the view, so they are still there after a look at the article.
+    /// The list of machines outlives the view, so it is still there after the reader visits the article and returns.
     pub fn new() -> Self {
         thread_local! {
             static MEMBERS: ArcRwSignal<Vec<Member>> = ArcRwSignal::default();
@@ -46,9 +46,9 @@ impl Class {
         }
     }
 
-    pub fn remove(self, place: usize) {
+    pub fn remove(self, index: usize) {
         self.chosen.set(None);
-        self.members.update(|members| _ = members.remove(place));
+        self.members.update(|members| _ = members.remove(index));
     }
 
     pub fn clear(self) {
@@ -57,7 +57,8 @@ impl Class {
         self.members.set(Vec::new());
     }
 
-    /// Adds the machines in the page's own link. Coming back to it adds nothing, and is no fault.
+    /// Adds the machines encoded in the page's own link. Machines that are already listed are skipped without an error,
+    /// so the reader can return to the link.
     pub fn take_link(self, link: &Link) {
         let is_new = |report: &Report| self.members.read_untracked().iter().all(|member| member.report != *report);
         let reports = Report::all_in(link).filter(|report| report.as_ref().map_or(true, is_new));
@@ -67,7 +68,7 @@ impl Class {
         }
     }
 
-    /// Adds the machines in `pasted`, and says whether nothing was refused.
+    /// Adds the machines in `pasted`. Returns true if none was rejected.
     pub fn take_text(self, pasted: &str) -> bool {
         let entries = if pasted.len() > MOST_CLASS_BYTES {
             too_large(MOST_CLASS_BYTES)

@@ -1,4 +1,4 @@
-//! The ways in for a class's results: files that are picked or dropped, and links that are pasted.
+//! The controls that import a class's results: files can be picked or dropped, and links can be pasted.
 
 use formats::human;
 use formats::results::{LONGEST_NAME, MOST_BYTES, MOST_CLASS_BYTES, MOST_MACHINES};
@@ -12,7 +12,7 @@ use super::text;
 use crate::ui::{button, group, listen, live, picker, remark, rich};
 
 pub fn intake(class: Class) -> AnyView {
-    // Files are taken anywhere on the page, and text anywhere but in a field.
+    // Dropped or pasted files are accepted anywhere on the page. Text is accepted anywhere except in an input field.
     let take = move |event: &ev::Event, data: Option<DataTransfer>| {
         let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
         let data = data?;
@@ -28,7 +28,7 @@ pub fn intake(class: Class) -> AnyView {
     listen(ev::drop, move |event| _ = take(&event, event.data_transfer()));
     listen(ev::paste, move |event| _ = take(&event, event.clipboard_data()));
 
-    // A text with a fault in it stays, to be mended.
+    // Text that has an error stays in the field, so that the reader can fix it.
     let typed = RwSignal::new(String::new());
     let add = Callback::new(move |()| {
         if class.take_text(&typed.get()) {
@@ -53,9 +53,9 @@ pub fn intake(class: Class) -> AnyView {
         picker(text().pick(), ".json,.csv,.txt", true, move |files| class.take_files(files)),
         remark("", || text().drop()),
     ];
-    let ways = [group("controls dropzone", files), group("pasted", [field.into_any(), button(text().add(), add)])];
-    let said = view! { <div role="status">{live(move || class.outcome.get().map(outcome).into_any())}</div> };
-    group("intake", [group("two-columns", ways), remark("footnote", limits), said.into_any()])
+    let inputs = [group("controls dropzone", files), group("pasted", [field.into_any(), button(text().add(), add)])];
+    let status = view! { <div role="status">{live(move || class.outcome.get().map(outcome).into_any())}</div> };
+    group("intake", [group("two-columns", inputs), remark("footnote", limits), status.into_any()])
 }
 
 fn outcome(Outcome { added, refused }: Outcome) -> AnyView {

@@ -3,7 +3,7 @@
 mod class;
 mod intake;
 mod plot;
-mod standing;
+mod summary;
 mod table;
 
 use content::{ResultsText, Rich};
@@ -19,7 +19,7 @@ use crate::scene::{Route, State, theme_key};
 use crate::ui::chart::Chart;
 use crate::ui::{Note, button, group, live, note_button, notices, paragraphs, remark, rich, save_button, snippet};
 use class::Class;
-use standing::Standing;
+use summary::MachineSummary;
 
 link_keys! {
     ORDER = "order",
@@ -40,16 +40,17 @@ pub fn page(route: Route) -> AnyView {
     let (op, own) =
         (Memo::new(move |_| race::chosen_op(state)), Memo::new(|_| crate::scene::results::results().report()));
     let all = Memo::new(move |_| {
-        let own = own.get().map(|report| Standing::new(&report, op.get(), None, &text().this_machine().to_string()));
+        let own =
+            own.get().map(|report| MachineSummary::new(&report, op.get(), None, &text().this_machine().to_string()));
         let members = class.members.read();
         let imported = members
             .iter()
             .enumerate()
-            .map(|(place, member)| Standing::new(&member.report, op.get(), Some(place), &member.origin));
+            .map(|(index, member)| MachineSummary::new(&member.report, op.get(), Some(index), &member.origin));
         own.into_iter().chain(imported).collect::<Vec<_>>()
     });
     let machines = Memo::new(move |_| table::sorted(state, all.get()));
-    // Until the reader chooses, it is their own machine, or else the table's first.
+    // Until the reader selects a machine, the selection is their own machine, or else the first row of the table.
     let chosen = Memo::new(move |_| {
         let (machines, wanted) = (machines.read(), class.chosen.get().flatten());
         machines.iter().find(|machine| machine.import == wanted).or(machines.first()).cloned()
@@ -92,11 +93,14 @@ pub fn page(route: Route) -> AnyView {
     .into_any()
 }
 
-/// A software GPU says nothing of GPUs, and is left out of the range.
-fn answer(machines: &[Standing]) -> Rich {
-    let leads: Vec<f64> = machines.iter().filter(|machine| !machine.software).filter_map(Standing::lead).collect();
-    let [low, high] = [f64::min, f64::max].map(|pick| human::ratio(leads.iter().copied().reduce(pick).unwrap_or(1.0)));
-    match leads.len() {
+/// Summarises the range of the class's GPU speedups. A software-emulated GPU says nothing about real GPUs, so it is
+/// left out.
+fn answer(machines: &[MachineSummary]) -> Rich {
+    let speedups: Vec<f64> =
+        machines.iter().filter(|machine| !machine.software).filter_map(MachineSummary::gpu_speedup).collect();
+    let [low, high] =
+        [f64::min, f64::max].map(|pick| human::ratio(speedups.iter().copied().reduce(pick).unwrap_or(1.0)));
+    match speedups.len() {
         0 if machines.iter().all(|machine| machine.cpu.is_empty() && machine.gpu.is_empty()) => text().no_machines(),
         0 => text().no_gpus(),
         1 => text().one_machine(high),
@@ -104,7 +108,7 @@ fn answer(machines: &[Standing]) -> Rich {
     }
 }
 
-/// Every machine in one CSV file, which this page opens again.
+/// A button that exports every machine to one CSV file, which this page can import again.
 fn export_button(class: Class, own: Memo<Option<Report>>) -> AnyView {
     let body = move || {
         let csv = results::csv(own.read().iter().chain(class.members.read().iter().map(|member| &member.report)));

@@ -5,21 +5,21 @@ use formats::human;
 use kernels::Op;
 use kernels::measure::sweep::{TOP_SIZE, sizes};
 
-use super::standing::{Standing, best};
+use super::summary::{MachineSummary, best};
 use super::text;
 use crate::figures::race;
 use crate::scene::content::content;
 use crate::ui::Tone;
 use crate::ui::chart::{Dot, Label, Line, Plot, Probe};
 
-/// A machine's two lines, each with its colour and its name.
-fn lines(machine: &Standing) -> [(Tone, String, &[Dot]); 2] {
+/// A machine's CPU and GPU lines, each with its colour and its name.
+fn lines(machine: &MachineSummary) -> [(Tone, String, &[Dot]); 2] {
     let race = &content().race.text;
     let (tone, gpu) = if machine.software { (Tone::Label, race.software_gpu_label()) } else { (Tone::Gpu, race.gpu()) };
     [(Tone::Cpu, race.cpu().to_string(), &machine.cpu), (tone, gpu.to_string(), &machine.gpu)]
 }
 
-pub fn plot(op: Op, class: &[Standing], chosen: Option<&Standing>) -> Plot {
+pub fn plot(op: Op, class: &[MachineSummary], chosen: Option<&MachineSummary>) -> Plot {
     let mut dots: Vec<Dot> = class.iter().flat_map(|machine| machine.cpu.iter().chain(&machine.gpu)).copied().collect();
     if dots.is_empty() {
         dots.push(Dot { x: TOP_SIZE as f64, y: 1.0, spread: Some((1.0, 1e3)) });
@@ -45,7 +45,7 @@ pub fn plot(op: Op, class: &[Standing], chosen: Option<&Standing>) -> Plot {
     let faint = |(tone, _, dots): (Tone, String, &[Dot])| (tone, dots.iter().map(|dot| (dot.x, dot.y)).collect());
     Plot {
         lines: bold.iter().filter_map(line).collect(),
-        crowd: class.iter().flat_map(lines).map(faint).collect(),
+        background_lines: class.iter().flat_map(lines).map(faint).collect(),
         probes: bold
             .iter()
             .map(|(_, _, dots)| *dots)

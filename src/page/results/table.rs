@@ -1,4 +1,4 @@
-//! A class's machines as a table, which any column sorts.
+//! A class's machines as a table that can be sorted by any column.
 
 use std::cmp::Ordering;
 
@@ -7,19 +7,19 @@ use formats::human;
 use formats::keys::Key;
 use leptos::prelude::*;
 
-use super::standing::{Standing, best};
+use super::summary::{MachineSummary, best};
 use super::{Class, key, text};
 use crate::scene::State;
 use crate::ui::{live, rich};
 
-/// What a machine has in a column.
+/// A machine's value in one column. A number comes with the function that formats it.
 enum Cell {
     Words(String),
     Number(Option<f64>, fn(f64) -> String),
 }
 
-/// The value of `sort`, the heading, and the cell.
-type Column = (&'static str, fn() -> Rich, fn(&Standing) -> Cell);
+/// A column's value for the link key `sort`, its heading, and the function that gives a machine's cell.
+type Column = (&'static str, fn() -> Rich, fn(&MachineSummary) -> Cell);
 
 const COLUMNS: [Column; 8] = [
     ("name", || text().column_name(), |machine| Cell::Words(machine.name.clone())),
@@ -28,14 +28,14 @@ const COLUMNS: [Column; 8] = [
     ("threads", || text().column_threads(), |machine| Cell::Number(Some(machine.threads as f64), human::count)),
     ("cpu", || text().column_cpu(), |machine| Cell::Number(best(&machine.cpu).map(|dot| 1e9 * dot.y), human::rate)),
     ("gpu", || text().column_gpu(), |machine| Cell::Number(best(&machine.gpu).map(|dot| 1e9 * dot.y), human::rate)),
-    ("lead", || text().column_lead(), |machine| Cell::Number(machine.lead(), human::ratio)),
+    ("lead", || text().column_lead(), |machine| Cell::Number(machine.gpu_speedup(), human::ratio)),
     (
         "crossover",
         || text().column_crossover(),
         |machine| Cell::Number(machine.crossover, |size| human::count(human::round(size, 2))),
     ),
 ];
-/// The columns before this one hold words, and are first sorted upwards.
+/// The index of the first numeric column. The columns before it hold text, and sort ascending on the first click.
 const FIRST_NUMBER: usize = 3;
 const ORDERS: [&str; 2] = ["ascending", "descending"];
 
@@ -43,49 +43,54 @@ pub fn keys() -> [Key; 2] {
     [Key::choice(key::SORT, COLUMNS.map(|(id, ..)| id), "gpu"), Key::choice(key::ORDER, ORDERS, ORDERS[1])]
 }
 
-/// "PC 9" comes before "PC 10".
+/// A sort key for natural order, in which "PC 9" comes before "PC 10".
 fn natural(words: &str) -> Vec<(usize, Vec<u8>)> {
     let runs = words.to_lowercase().into_bytes();
     let runs = runs.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec())).collect()
 }
 
-/// A missing number is last in either order.
+/// Compares two cells. A missing number sorts last in both directions.
 fn compare(a: &Cell, b: &Cell, descending: bool) -> Ordering {
-    let upwards = match (a, b) {
+    let ascending = match (a, b) {
         (Cell::Words(a), Cell::Words(b)) => natural(a).cmp(&natural(b)),
         (Cell::Number(Some(a), _), Cell::Number(Some(b), _)) => a.total_cmp(b),
         _ => return matches!(a, Cell::Number(None, _)).cmp(&matches!(b, Cell::Number(None, _))),
     };
-    if descending { upwards.reverse() } else { upwards }
+    if descending { ascending.reverse() } else { ascending }
 }
 
 /// The machines in the order that the link asks for.
-pub fn sorted(state: State, mut machines: Vec<Standing>) -> Vec<Standing> {
+pub fn sorted(state: State, mut machines: Vec<MachineSummary>) -> Vec<MachineSummary> {
     let (cell, descending) = (state.among(key::SORT, &COLUMNS).2, state.get(key::ORDER) == ORDERS[1]);
     machines.sort_by(|a, b| compare(&cell(a), &cell(b), descending));
     machines
 }
 
-pub fn table(state: State, class: Class, machines: Memo<Vec<Standing>>, chosen: Memo<Option<Standing>>) -> AnyView {
-    let heading = move |(place, (id, name, _)): (usize, Column)| {
+pub fn table(
+    state: State,
+    class: Class,
+    machines: Memo<Vec<MachineSummary>>,
+    chosen: Memo<Option<MachineSummary>>,
+) -> AnyView {
+    let heading = move |(index, (id, name, _)): (usize, Column)| {
         let order = move || (state.get(key::SORT) == id).then(|| state.get(key::ORDER));
         let sort = move |_| {
-            let descending = untrack(order).map_or(place >= FIRST_NUMBER, |order| order == ORDERS[0]);
+            let descending = untrack(order).map_or(index >= FIRST_NUMBER, |order| order == ORDERS[0]);
             state.set_all(&[(key::SORT, id.into()), (key::ORDER, ORDERS[usize::from(descending)].into())]);
         };
         view! { <th scope="col" aria-sort=order><button on:click=sort>{rich(name())}</button></th> }
     };
-    let row = move |machine: &Standing| {
+    let row = move |machine: &MachineSummary| {
         let import = machine.import;
         let cells = COLUMNS[1..].iter().map(|(_, _, cell)| match cell(machine) {
             Cell::Words(words) => words,
             Cell::Number(number, write) => number.map_or("–".into(), write),
         });
         let is_chosen = move || chosen.read().as_ref().is_some_and(|chosen| chosen.import == import).to_string();
-        let remove = import.map(|place| {
+        let remove = import.map(|index| {
             let name = text().remove(&*machine.name).to_string();
-            view! { <button class="glyph-button remove" title=name.clone() aria-label=name on:click=move |_| class.remove(place)></button> }
+            view! { <button class="glyph-button remove" title=name.clone() aria-label=name on:click=move |_| class.remove(index)></button> }
         });
         let kind = if import.is_some() { text().kind_imported() } else { text().kind_own() };
         view! {

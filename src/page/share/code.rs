@@ -1,4 +1,4 @@
-//! The QR code of a link: small in the panel, and large for a room.
+//! The QR code of a link: small in the Share panel, and large for showing to an audience.
 
 use leptos::prelude::*;
 use qrcodegen::{QrCode, QrCodeEcc};
@@ -6,10 +6,10 @@ use qrcodegen::{QrCode, QrCodeEcc};
 use super::text;
 use crate::ui::{Note, group, live, note_button, rich};
 
-/// The blank modules that a reader needs around a code.
+/// The width, in modules, of the blank quiet zone that a scanner needs around a QR code.
 const QUIET: i32 = 4;
 
-/// The code, with a button that enlarges it.
+/// The small QR code, with a button that enlarges it.
 pub fn small(address: Memo<String>) -> AnyView {
     let large = move || {
         let address = address.get_untracked();
@@ -19,7 +19,7 @@ pub fn small(address: Memo<String>) -> AnyView {
     group("small-code", [live(move || picture(&address.read())), note_button(text().enlarge(), "pill", large)])
 }
 
-/// It is black on white in either theme, because not every phone reads the reverse.
+/// The QR code as SVG. It is black on white in both themes, because not every phone can scan an inverted code.
 fn picture(address: &str) -> AnyView {
     let Ok(code) = QrCode::encode_text(address, QrCodeEcc::Low) else { return rich(text().code_too_long()) };
     let modules = (0..code.size()).flat_map(|y| (0..code.size()).map(move |x| (x, y)));

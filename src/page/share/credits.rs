@@ -1,4 +1,4 @@
-//! The sources that a picture names, since its numbers cannot be clicked.
+//! The source credits printed on an exported picture, whose numbers cannot be clicked to see their sources.
 
 use content::Rich;
 use formats::link::Link;
@@ -7,7 +7,7 @@ use super::text;
 use crate::scene::content::content;
 use crate::scene::{Figure, KeyName, key};
 
-/// The sources of whatever has this id.
+/// The source ids of the device, interconnect, drive, model or milestone with this id.
 fn sources_of(id: &str) -> Vec<&'static String> {
     let content = content();
     let mut links = content.hardware.links.iter().chain(&content.costs.storage);
@@ -23,7 +23,7 @@ fn sources_of(id: &str) -> Vec<&'static String> {
 pub fn published(figure: &Figure, link: &Link) -> Rich {
     let scene = figure.scene(link);
     let chosen = (scene.keys)().into_iter().flat_map(|key| {
-        // A chip that is left unset is the race's.
+        // An unset CPU or GPU key means the race figure's default chip.
         let unset = match KeyName(key.name) {
             key::CPU if key.default.is_empty() => &content().race.cpu,
             key::GPU if key.default.is_empty() => &content().race.gpu,

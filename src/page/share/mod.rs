@@ -1,4 +1,4 @@
-//! A figure's Share panel: its picture, its link and QR code, and a snippet for each host.
+//! A figure's Share panel: its picture, its link and QR code, and an embed snippet for each host, such as reveal.js.
 
 mod code;
 mod credits;
@@ -22,8 +22,8 @@ lazy!(static PANEL: fn(Route, &'static LazyFigure) -> AnyView = panel_once_loade
 pub fn button(route: Route, figure: &'static LazyFigure) -> AnyView {
     let body = move || on_demand(&PANEL, move |panel| panel(route, figure));
     let note = move || Note { title: text().share_title(), body: body.into() };
-    let bare = move || route.figure(figure.id).value(key::CONTROLS) == Some("0");
-    view! { <span class="share" hidden=bare>{note_button(text().share(), "", note)}</span> }.into_any()
+    let hides_controls = move || route.figure(figure.id).value(key::CONTROLS) == Some("0");
+    view! { <span class="share" hidden=hides_controls>{note_button(text().share(), "", note)}</span> }.into_any()
 }
 
 fn panel_once_loaded(route: Route, registered: &'static LazyFigure) -> AnyView {
@@ -37,10 +37,12 @@ fn panel(route: Route, registered: &'static LazyFigure, figure: &'static Figure)
     let scene = figure.scene(&route.figure(figure.id));
     let now = Link { embed: true, ..State::new(route, figure, scene, CardHandle::default()).link() };
     let theme = RwSignal::new(now.value(key::THEME).unwrap_or_default().to_string());
-    let [asks, bare, in_article] = [now.value(key::ANSWER).is_some(), false, false].map(RwSignal::new);
+    let [hides_answer, hides_controls, in_article] =
+        [now.value(key::ANSWER).is_some(), false, false].map(RwSignal::new);
     let embed = Memo::new(move |_| {
-        let link = if asks.get() { scene.asking(now.clone()) } else { now.clone().with_keys(&[(key::ANSWER, "")]) };
-        link.with_keys(&[(key::CONTROLS, if bare.get() { "0" } else { "" }), (key::THEME, &theme.read())])
+        let link =
+            if hides_answer.get() { scene.asking(now.clone()) } else { now.clone().with_keys(&[(key::ANSWER, "")]) };
+        link.with_keys(&[(key::CONTROLS, if hides_controls.get() { "0" } else { "" }), (key::THEME, &theme.read())])
     });
     let home = StoredValue::new(Home::find());
     let address = Memo::new(move |_| home.read_value().of(&Link { embed: !in_article.get(), ..embed.get() }));
@@ -50,8 +52,8 @@ fn panel(route: Route, registered: &'static LazyFigure, figure: &'static Figure)
     let themes = vec![("", ui().theme_system()), ("light", ui().theme_light()), ("dark", ui().theme_dark())];
     let options = [
         segmented(ui().theme(), themes, theme.into(), move |chosen| theme.set(chosen.into())),
-        toggle(text().hide_answer(), asks),
-        toggle(text().hide_controls(), bare),
+        toggle(text().hide_answer(), hides_answer),
+        toggle(text().hide_controls(), hides_controls),
         toggle(text().in_article(), in_article),
     ];
     let reach = home.read_value().reach;

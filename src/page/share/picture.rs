@@ -1,4 +1,4 @@
-//! A figure as a PNG for a slide. It is the panel's preview too.
+//! Exports a figure as a PNG for a slide. The same image is the Share panel's preview.
 
 use content::Rich;
 use formats::link::Link;
@@ -16,26 +16,26 @@ use crate::scene::LazyFigure;
 use crate::scene::content::content;
 use crate::ui::{card, fit, group, live, remark, rich};
 
-/// The picture's pixels for each of the still's, which the styles make 960 by 540.
+/// Image pixels per CSS pixel. The CSS lays the figure out at 960 by 540.
 const SCALE: f64 = 2.0;
 const SIZE: [f64; 2] = [SCALE * 960.0, SCALE * 540.0];
-/// A longer part of the address than this is left out of the picture.
+/// A `key=value` pair longer than this is left out of the URL printed on the picture.
 const LONGEST_KEY: usize = 300;
 
 #[wasm_bindgen]
 extern "C" {
     /// See `assets/picture.js`.
     #[wasm_bindgen(js_name = whyGpusPicture)]
-    fn photograph(still: &HtmlElement, scale: f64) -> Promise;
+    fn render_png(still: &HtmlElement, scale: f64) -> Promise;
 }
 
 /// The picture of the figure in the state of `link`, with a button that saves it.
 pub fn preview(figure: &'static LazyFigure, link: Memo<Link>, address: Memo<String>, dark: Memo<bool>) -> AnyView {
     let (drawn, generation, owner) = (RwSignal::new(None::<Result<String, String>>), StoredValue::new(0), Owner::new());
-    let forget = move || {
+    let revoke_old_url = move || {
         drawn.try_get_untracked().flatten().into_iter().flatten().for_each(|old| _ = Url::revoke_object_url(&old))
     };
-    on_cleanup(forget);
+    on_cleanup(revoke_old_url);
     Effect::new(move || {
         *generation.write_value() += 1;
         let (current, png) =
@@ -43,7 +43,7 @@ pub fn preview(figure: &'static LazyFigure, link: Memo<Link>, address: Memo<Stri
         spawn_local(async move {
             let png = png.await;
             if generation.try_get_value() == Some(current) {
-                forget();
+                revoke_old_url();
                 let address = png.and_then(|png| Url::create_object_url_with_blob(png.unchecked_ref()));
                 drawn.set(Some(address.map_err(|error| js::message(&error))));
             }
@@ -67,19 +67,20 @@ pub fn preview(figure: &'static LazyFigure, link: Memo<Link>, address: Memo<Stri
     group("column", [live(shown)])
 }
 
-/// Lays a still out of sight, and photographs it.
+/// Lays the figure out off screen, and renders it to a PNG blob.
 fn draw(
     figure: &'static LazyFigure,
     link: Link,
     address: String,
     dark: bool,
 ) -> impl Future<Output = Result<JsValue, JsValue>> {
-    // Nobody types a kernel's source in from a picture, and it would leave no room for the figure.
+    // Long values, such as a kernel's source, are dropped. Nobody would retype them from a picture, and they would
+    // leave no space for the figure.
     let address: String = address.split_inclusive(['?', '&']).filter(|part| part.len() <= LONGEST_KEY).collect();
     let address = address.trim_end_matches(['?', '&']).to_string();
     let credits = untrack(|| figure.code.get()).map(|loaded| credits::published(loaded, &link)).unwrap_or_default();
     let (holder, credit) = (NodeRef::<Div>::new(), RwSignal::new(credits));
-    let studio = leptos::mount::mount_to(document().body().expect("the page is in the body"), move || {
+    let mounted = leptos::mount::mount_to(document().body().expect("the page is in the body"), move || {
         view! {
             <div class="stills" inert>
                 <div class="picture" data-theme=if dark { "dark" } else { "light" } node_ref=holder>
@@ -106,12 +107,12 @@ fn draw(
         }
         TimeoutFuture::new(0).await;
         fit::shrink(&holder, &holder, 1.0);
-        // One frame reports the drawing's new size, and by the next it is drawn.
+        // The drawing's new size is reported in the first animation frame, and the drawing is redrawn by the second.
         for _ in 0..2 {
             JsFuture::from(Promise::new(&mut |done, _| _ = window().request_animation_frame(&done))).await?;
         }
-        let png = photograph(&holder, SCALE);
-        drop(studio);
+        let png = render_png(&holder, SCALE);
+        drop(mounted);
         JsFuture::from(png).await
     }
 }

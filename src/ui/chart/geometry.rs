@@ -1,7 +1,7 @@
-//! From data to pixels: scales, ticks, clipping, and labels that keep apart.
+//! Maps data to pixels: scales, ticks, clipping, and the placement of labels so that they do not overlap.
 //!
-//! Ticks and clipping are not left to plotters, whose log axes can lose their labels or hang, and
-//! which bends a line that leaves the axes.
+//! Ticks and clipping are done here and not by plotters, because its log axes can lose their labels or hang, and it
+//! changes the slope of a line that leaves the axes.
 
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
@@ -11,10 +11,10 @@ use crate::ui::observe::ElementSize;
 
 pub type Pixel = (f64, f64);
 
-/// Bounds are kept within this many powers of ten of 1.
+/// An axis bound is usable only if it is within this many powers of ten of 1.
 const MOST_DECADES: i32 = 60;
 
-/// Maps an axis onto a stretch of pixels.
+/// Maps an axis onto a range of pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scale {
     range: (f64, f64),
@@ -37,7 +37,8 @@ impl Scale {
         Self { range, spacing: axis.spacing, pixels }
     }
 
-    /// The pixel of `value`. It is not finite if the axis has no place for the value.
+    /// The pixel coordinate of `value`. The result is not finite if the axis cannot show the value, such as 0 on a log
+    /// axis.
     pub fn at(&self, value: f64) -> f64 {
         let spaced = |value: f64| if self.spacing == Spacing::Linear { value } else { value.ln() };
         let share = (spaced(value) - spaced(self.range.0)) / (spaced(self.range.1) - spaced(self.range.0));
@@ -51,37 +52,37 @@ impl Scale {
     /// Round values that lie about `gap` pixels apart, or more.
     pub fn ticks(&self, gap: f64) -> Vec<f64> {
         let (low, high) = self.range;
-        let room = ((self.pixels.1 - self.pixels.0).abs() / gap).max(1.0) as usize + 1;
+        let max_ticks = ((self.pixels.1 - self.pixels.0).abs() / gap).max(1.0) as usize + 1;
         if let Spacing::Log(base) = self.spacing {
             let base = f64::from(base);
             let powers = (low.log(base) - 1e-9).ceil() as i32..=(high.log(base) + 1e-9).floor() as i32;
             let count = powers.clone().count();
             if count >= 2 {
-                return powers.step_by(count.div_ceil(room)).map(|power| base.powi(power)).collect();
+                return powers.step_by(count.div_ceil(max_ticks)).map(|power| base.powi(power)).collect();
             }
         }
-        let ticks = RangedCoordf64::from(low..high).key_points(room.min(10));
+        let ticks = RangedCoordf64::from(low..high).key_points(max_ticks.min(10));
         if ticks.len() >= 2 { ticks } else { vec![low, high] }
     }
 }
 
-/// Both scales, inside the margins that hold the ticks.
+/// The plot area: the x and y scales, inset by margins for the tick labels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Frame {
-    pub room: ElementSize,
+    pub size: ElementSize,
     pub x: Scale,
     pub y: Scale,
-    /// The names of the guides stand on end, because they are too close to lie side by side.
-    pub upright: bool,
+    /// Whether the guides' labels are written vertically, because the guides are too close for horizontal labels.
+    pub vertical_guide_labels: bool,
 }
 
 impl Frame {
-    pub fn new(plot: &Plot, room: ElementSize) -> Self {
-        let ElementSize { width, height, em, .. } = room;
-        // The words of a bare pin stand above the axes, clear of the lines.
+    pub fn new(plot: &Plot, size: ElementSize) -> Self {
+        let ElementSize { width, height, em, .. } = size;
+        // The label of a pin without a `y` goes above the plot area, clear of the lines.
         let headroom = if plot.pins.iter().any(|pin| pin.y.is_none() && !pin.words.is_empty()) { 1.3 } else { 0.0 };
         let left = if plot.y.ticks == Ticks::Seconds { 3.9 } else { 3.3 } * em;
-        // Half of the last tick lies past the axes.
+        // Half of the last tick's label extends past the right edge of the plot area.
         let overhang = if plot.x.range.1 >= 1e5 {
             2.6
         } else if plot.lines.iter().any(|line| line.label.name.is_empty()) {
@@ -90,10 +91,10 @@ impl Frame {
             1.4
         };
         let x = Scale::new(&plot.x, (left, (width - overhang * em).max(left + 1.0)));
-        let upright = plot.guides.windows(2).any(|pair| x.at(pair[1].0) - x.at(pair[0].0) < 3.4 * em);
-        let names = if upright { 6.4 } else { 1.7 };
+        let vertical_guide_labels = plot.guides.windows(2).any(|pair| x.at(pair[1].0) - x.at(pair[0].0) < 3.4 * em);
+        let names = if vertical_guide_labels { 6.4 } else { 1.7 };
         let top = (0.6 + if plot.guides.is_empty() { headroom } else { names }) * em;
-        Self { room, x, y: Scale::new(&plot.y, ((height - 2.9 * em).max(top + 1.0), top)), upright }
+        Self { size, x, y: Scale::new(&plot.y, ((height - 2.9 * em).max(top + 1.0), top)), vertical_guide_labels }
     }
 
     pub fn at(&self, (x, y): (f64, f64)) -> Pixel {
@@ -132,7 +133,8 @@ impl Frame {
     }
 }
 
-/// The tops of boxes, each given as (wanted top, height), moved so that none overlaps, and all lie between 0 and `bottom`.
+/// Moves boxes vertically so that none overlap and all lie between 0 and `bottom`. Each box is given as (preferred top,
+/// height), and the result is the new top of each.
 pub fn keep_apart(boxes: &[(f64, f64)], bottom: f64) -> Vec<f64> {
     let mut order: Vec<usize> = (0..boxes.len()).collect();
     order.sort_unstable_by(|&a, &b| boxes[a].0.total_cmp(&boxes[b].0).then(a.cmp(&b)));
@@ -197,7 +199,7 @@ mod tests {
     #[test]
     fn a_line_that_leaves_the_axes_is_cut_and_keeps_its_slope() {
         let side = scale((0.0, 100.0), Spacing::Linear);
-        let frame = Frame { room: ElementSize::default(), x: side, y: side, upright: false };
+        let frame = Frame { size: ElementSize::default(), x: side, y: side, vertical_guide_labels: false };
         let over_the_top = frame.clip(&[(0.0, 0.0), (10.0, 0.0), (50.0, 200.0), (90.0, 0.0)]);
         assert_eq!(over_the_top, [vec![(0.0, 0.0), (10.0, 0.0), (30.0, 100.0)], vec![(70.0, 100.0), (90.0, 0.0)]]);
         assert!(frame.clip(&[(0.0, 120.0), (50.0, 120.0), (90.0, 130.0), (f64::NAN, 5.0)]).is_empty());

@@ -1,4 +1,5 @@
-//! The one chart wrapper. It takes a [`Plot`], and handles size, pixel ratio, theme, clipping and hover.
+//! The chart component that every figure uses. It draws a [`Plot`], and handles size, pixel ratio, theme, clipping and
+//! hover.
 
 mod geometry;
 mod overlay;
@@ -17,23 +18,23 @@ use plot::Spacing;
 
 pub use plot::{Axis, Band, Dot, Label, Line, Pin, Plot, Probe, Spot, Ticks, Zone};
 
-/// The plot in words.
+/// The plot's text alternative, for screen readers.
 pub fn alternative(plot: Memo<Plot>) -> Signal<String> {
     Signal::derive(move || plot.read().alternative.clone())
 }
 
-/// A chart that fills the room that it is given.
+/// A chart that fills the available space.
 #[component]
 pub fn Chart(
     /// What to draw.
     plot: Memo<Plot>,
-    /// Controls that lie on the axes. `--left`, `--right` and `--top` say where those are.
+    /// Controls to overlay on the plot area. The CSS variables `--left`, `--right` and `--top` give the area's edges.
     #[prop(optional)]
     children: Option<Children>,
 ) -> impl IntoView {
     let canvas = NodeRef::<Canvas>::new();
-    let room = watch_size(move || Some(canvas.try_get()??.into()));
-    let frame = Memo::new(move |_| Frame::new(&plot.read(), room.get()));
+    let size = watch_size(move || Some(canvas.try_get()??.into()));
+    let frame = Memo::new(move |_| Frame::new(&plot.read(), size.get()));
     let Dark(dark) = expect_context();
     let font_loaded = ArcTrigger::new();
     let on_font = font_loaded.clone();
@@ -44,7 +45,7 @@ pub fn Chart(
     Effect::new(move |_: Option<Option<()>>| {
         dark.track();
         font_loaded.track();
-        let canvas = canvas.get().filter(|_| room.get().width > 0.0)?;
+        let canvas = canvas.get().filter(|_| size.get().width > 0.0)?;
         paint::paint(&canvas, &style_of(&canvas)?, &plot.read(), &frame.get())
     });
 
@@ -71,7 +72,7 @@ pub fn Chart(
         });
         event.prevent_default();
     };
-    // A finger leaves when it lifts, and its tooltip stays until the focus moves on.
+    // A touch fires `pointerleave` as soon as the finger lifts, so its tooltip stays until the chart loses the focus.
     let leave = move |event: leptos::ev::PointerEvent| {
         if event.pointer_type() != "touch" {
             probed.set(None);
@@ -95,7 +96,7 @@ pub fn Chart(
                     on:keydown=press
                     on:blur=move |_| probed.set(None)
                 ></canvas>
-                {move || (room.get().width > 0.0).then(|| overlay::remarks(&plot.read(), &frame.get()))}
+                {move || (size.get().width > 0.0).then(|| overlay::annotations(&plot.read(), &frame.get()))}
                 <div aria-live="polite">
                     {move || Some(overlay::tooltip(plot.read().probes.get(probed.get()?)?, &frame.get()))}
                 </div>

@@ -14,18 +14,19 @@ use super::geometry::{Frame, Pixel};
 use super::{Axis, Line, Plot, Spacing, Spot, Ticks};
 use crate::ui::Tone;
 
-/// A frame cannot see how its slide is scaled, so a canvas has at least this many pixels to one.
+/// The minimum number of canvas pixels per CSS pixel. An iframe cannot tell how much its host scales the slide, so the
+/// canvas is oversampled.
 const LEAST_DENSITY: f64 = 2.0;
-/// The ems from the upright axis to its title, which leave room for a steep line.
+/// The distance in ems from the y axis to its title, which leaves space for a steep line.
 const TITLE_INSET: f64 = 1.1;
 
-/// Paints everything but the words that must wrap, which lie over the canvas.
+/// Paints the whole plot except the text that must wrap, which `overlay` places over the canvas as HTML.
 pub fn paint(canvas: &HtmlCanvasElement, style: &CssStyleDeclaration, plot: &Plot, frame: &Frame) -> Option<()> {
-    let ratio = frame.room.pixel_ratio;
+    let ratio = frame.size.pixel_ratio;
     // A whole multiple of the screen's pixels scales down without blur.
     let density = ratio * (LEAST_DENSITY / ratio).ceil();
-    canvas.set_width((frame.room.width * density).round() as u32);
-    canvas.set_height((frame.room.height * density).round() as u32);
+    canvas.set_width((frame.size.width * density).round() as u32);
+    canvas.set_height((frame.size.height * density).round() as u32);
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
     context.set_line_join("round");
     let area = CanvasBackend::with_canvas_object(canvas.clone())?.into_drawing_area();
@@ -34,7 +35,7 @@ pub fn paint(canvas: &HtmlCanvasElement, style: &CssStyleDeclaration, plot: &Plo
     painter.bands(plot);
     painter.axes(plot);
     painter.rules(plot);
-    painter.crowd(plot);
+    painter.background_lines(plot);
     for minor in [true, false] {
         for (layer, line) in plot.lines.iter().filter(|line| line.minor == minor).enumerate() {
             painter.line(line, plot.dense.then_some(layer));
@@ -49,8 +50,8 @@ pub fn paint(canvas: &HtmlCanvasElement, style: &CssStyleDeclaration, plot: &Plo
     Some(())
 }
 
-/// Takes CSS pixels for places, and ems for sizes. Drawing on a canvas fails only when the canvas
-/// has gone, so errors are dropped.
+/// Drawing helpers that take positions in CSS pixels and sizes in ems. Drawing fails only when the canvas no longer
+/// exists, so errors are ignored.
 struct Painter<'a> {
     area: DrawingArea<CanvasBackend, Shift>,
     context: CanvasRenderingContext2d,
@@ -60,7 +61,7 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// The theme's colour of this name, which is written as `#rrggbb`.
+    /// The colour in the CSS variable `--<name>`, which must be written as `#rrggbb`.
     fn colour(&self, name: &str) -> RGBAColor {
         let css = self.style.get_property_value(&format!("--{name}")).unwrap_or_default();
         let [_, red, green, blue] =
@@ -77,11 +78,12 @@ impl Painter<'_> {
     }
 
     fn size(&self, ems: f64) -> f64 {
-        (ems * self.frame.room.em * self.density).round().max(1.0)
+        (ems * self.frame.size.em * self.density).round().max(1.0)
     }
 
     fn stroke(&self, path: &[Pixel], colour: RGBAColor, ems: f64, dashes: &[f64]) {
-        // plotters has no dashes on a canvas that follow a curve smoothly, but it shares this context.
+        // plotters cannot draw dashes that follow a curve smoothly, so the dash pattern is set directly on the canvas
+        // context that plotters draws with.
         _ = self.context.set_line_dash(&dashes.iter().map(|&ems| JsValue::from(self.size(ems))).collect::<Array>());
         for piece in self.frame.clip(path) {
             let points: Vec<(i32, i32)> = piece.into_iter().map(|pixel| self.place(pixel)).collect();
@@ -99,7 +101,7 @@ impl Painter<'_> {
         let (at, colour, page) = (self.frame.at(spot.at), self.tone(spot.tone), self.colour("panel"));
         let hollow = (spot.mark != Mark::Measured).then_some((0.22, page));
         for (ems, colour) in [(0.46, page), (0.36, colour)].into_iter().chain(hollow).filter(|_| self.frame.holds(at)) {
-            let reach = 1.3 * ems * self.frame.room.em;
+            let reach = 1.3 * ems * self.frame.size.em;
             let corners = [(-reach, 0.0), (0.0, -reach), (reach, 0.0), (0.0, reach)]
                 .map(|(x, y)| self.place((at.0 + x, at.1 + y)));
             match spot.tone {
@@ -135,15 +137,15 @@ impl Painter<'_> {
         }
     }
 
-    /// About where the title in the top corner ends. No rule is drawn through it.
+    /// The approximate x at which the y axis title in the top left corner ends. Grid lines and guides avoid the title.
     fn title_end(&self, plot: &Plot) -> f64 {
         let letters = plot.y.title.chars().count() as f64;
-        self.frame.x.pixels.0 + (0.55 * letters + (TITLE_INSET + 0.4) * letters.min(1.0)) * self.frame.room.em
+        self.frame.x.pixels.0 + (0.55 * letters + (TITLE_INSET + 0.4) * letters.min(1.0)) * self.frame.size.em
     }
 
     fn axes(&self, plot: &Plot) {
-        let Frame { x, y, room, .. } = self.frame;
-        let ((left, right), (bottom, top), em) = (x.pixels, y.pixels, room.em);
+        let Frame { x, y, size, .. } = self.frame;
+        let ((left, right), (bottom, top), em) = (x.pixels, y.pixels, size.em);
         let label = |axis: &Axis, tick: f64| match axis.ticks {
             Ticks::Numbers if axis.spacing == Spacing::Log(2) && tick < 1e6 => human::exact(tick),
             Ticks::Numbers => human::axis(tick),
@@ -173,7 +175,7 @@ impl Painter<'_> {
     fn rules(&self, plot: &Plot) {
         let Frame { x, y, .. } = self.frame;
         for &(at, _) in &plot.guides {
-            let top = y.pixels.1 + if x.at(at) < self.title_end(plot) { 1.8 * self.frame.room.em } else { 0.0 };
+            let top = y.pixels.1 + if x.at(at) < self.title_end(plot) { 1.8 * self.frame.size.em } else { 0.0 };
             self.stroke(&[(x.at(at), top), (x.at(at), y.pixels.0)], self.colour("label").mix(0.2), 0.07, &[]);
         }
         for pin in &plot.pins {
@@ -183,10 +185,10 @@ impl Painter<'_> {
         }
     }
 
-    fn crowd(&self, plot: &Plot) {
-        // The more there are, the fainter each is, so that their sum shows where most lie.
-        let strength = (2.0 / (plot.crowd.len() as f64).sqrt()).clamp(0.1, 0.6);
-        for (tone, points) in &plot.crowd {
+    fn background_lines(&self, plot: &Plot) {
+        // The more lines there are, the fainter each is drawn, so that their overlap shows where most of them lie.
+        let strength = (2.0 / (plot.background_lines.len() as f64).sqrt()).clamp(0.1, 0.6);
+        for (tone, points) in &plot.background_lines {
             let path: Vec<Pixel> = points.iter().map(|&point| self.frame.at(point)).collect();
             match path[..] {
                 [only] => self.dot(only, 0.2, self.tone(*tone).mix(0.6)),
@@ -195,7 +197,8 @@ impl Painter<'_> {
         }
     }
 
-    /// A line of a dense plot has a `layer`, and a dot only at its end.
+    /// Draws a line. In a dense plot, `layer` is the line's position in the drawing order, and only the last point gets
+    /// a dot.
     fn line(&self, line: &Line, layer: Option<usize>) {
         let (colour, measured) = (self.tone(line.tone), line.is_measured());
         let colour = if line.minor { colour.mix(0.7) } else { colour };
@@ -205,7 +208,7 @@ impl Painter<'_> {
             Some(0) => (0.3, 0.42),
             Some(_) => (0.13, 0.27),
         };
-        // A faint leader joins a point in mid-chart to its label in the margin.
+        // A faint leader line joins the labelled point to its label in the right margin.
         let from = self.frame.at(line.label.at);
         self.stroke(&[from, (self.frame.x.pixels.1, from.1)], colour.mix(0.5), 0.07, &[0.1, 0.3]);
 
@@ -214,7 +217,7 @@ impl Painter<'_> {
         let undotted = if layer.is_some() { path.len().saturating_sub(1) } else { 0 };
         for (dot, &at) in line.dots.iter().zip(&path).skip(undotted).filter(|_| measured) {
             if let Some((low, high)) = dot.spread {
-                let ([low, high], reach) = ([low, high].map(|y| self.frame.y.at(y)), 1.3 * radius * self.frame.room.em);
+                let ([low, high], reach) = ([low, high].map(|y| self.frame.y.at(y)), 1.3 * radius * self.frame.size.em);
                 self.stroke(&[(at.0, low), (at.0, high)], colour, 0.08, &[]);
                 [low, high]
                     .into_iter()

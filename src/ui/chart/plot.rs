@@ -9,11 +9,11 @@ use crate::ui::Tone;
 pub enum Spacing {
     /// Evenly.
     Linear,
-    /// Logarithmically, with ticks at powers of this.
+    /// Logarithmically, with ticks at powers of this base.
     Log(u32),
 }
 
-/// An axis. Bounds that make no sense are replaced, so no plot can hang the page.
+/// An axis. Unusable bounds are replaced when it is drawn, so no plot can hang the page.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Axis {
     pub title: String,
@@ -27,7 +27,7 @@ impl Axis {
         Self { title: title.to_string(), range, spacing: Spacing::Linear, ticks: Ticks::Numbers }
     }
 
-    /// One with ticks at the powers of `base`.
+    /// A logarithmic axis with ticks at the powers of `base`.
     pub fn log(base: u32, title: Rich, range: (f64, f64)) -> Self {
         Self { spacing: Spacing::Log(base), ..Self::linear(title, range) }
     }
@@ -42,25 +42,25 @@ impl Axis {
 pub enum Ticks {
     Numbers,
     Seconds,
-    /// Shares of 1, as percentages.
+    /// Fractions of 1, written as percentages.
     Shares,
     /// Powers of ten, with their exponents.
     Powers,
 }
 
-/// A filled layer between two heights, which lies within the axes.
+/// A filled area between a lower and an upper curve. It must lie within the axes, because it is not clipped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Band {
     pub tone: Tone,
-    /// How strong its colour is, from 0 to 1.
+    /// The opacity of the fill, from 0 to 1.
     pub strength: f64,
     /// Each x, with the lower and the upper y there.
     pub edges: Vec<(f64, f64, f64)>,
-    /// Its name, which is written in it where it is thickest, if there is room.
+    /// The band's label. It is written inside the band's thicker end, if it fits.
     pub words: String,
 }
 
-/// A point of a line, with the lowest and the highest y of its samples if it has any.
+/// A point of a line. `spread` is the lowest and the highest y among the point's samples, if it has samples.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dot {
     pub x: f64,
@@ -79,14 +79,14 @@ impl Dot {
 pub struct Line {
     pub tone: Tone,
     pub mark: Mark,
-    /// It is drawn thinner and labelled smaller than the main lines.
+    /// Whether the line is drawn thinner, and with a smaller label, than the main lines.
     pub minor: bool,
     pub dots: Vec<Dot>,
     pub label: Label,
 }
 
 impl Line {
-    /// Whether it was measured, here or on another machine.
+    /// Whether the line was measured, on this machine or another.
     pub fn is_measured(&self) -> bool {
         matches!(self.mark, Mark::Measured | Mark::Recorded)
     }
@@ -95,16 +95,16 @@ impl Line {
 /// The name of a line and one of its values, shown beside it in place of a legend.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Label {
-    /// The point that it speaks of.
+    /// The data point that the label describes.
     pub at: (f64, f64),
     pub number: String,
     pub unit: String,
     pub name: String,
-    /// For a headline result: its output name and its unrounded number.
+    /// For a headline result, the name and the unrounded value of the `<output>` element that holds the number.
     pub output: Option<(&'static str, f64)>,
 }
 
-/// A tinted stretch of the x axis, with words in its corner.
+/// A tinted range of the x axis, with a label in its corner.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Zone {
     pub tone: Tone,
@@ -112,7 +112,7 @@ pub struct Zone {
     pub words: String,
 }
 
-/// A vertical rule with words beside it. With a `y` it starts from a dot there.
+/// A labelled vertical rule. If it has a `y`, the rule runs from a dot at that height down to the x axis.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pin {
     pub x: f64,
@@ -121,7 +121,7 @@ pub struct Pin {
     pub words: String,
 }
 
-/// A point by itself: filled if it was measured, and round for a CPU or a diamond for a GPU.
+/// A standalone point. It is a diamond for a GPU and round otherwise, and is filled only if it was measured.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spot {
     pub at: (f64, f64),
@@ -129,7 +129,7 @@ pub struct Spot {
     pub mark: Mark,
 }
 
-/// What pointing at one x tells.
+/// The tooltip for one x value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
     pub x: f64,
@@ -143,26 +143,27 @@ pub struct Plot {
     pub x: Axis,
     pub y: Axis,
     pub lines: Vec<Line>,
-    /// The lines have too many points for dots, and may lie on one another. So each is thinner than the one before.
+    /// Whether the lines have too many points for dots, and may overlap. Each line is then drawn thinner than the
+    /// first, so that all stay visible.
     pub dense: bool,
     /// Faint lines without labels, behind the others.
-    pub crowd: Vec<(Tone, Vec<(f64, f64)>)>,
+    pub background_lines: Vec<(Tone, Vec<(f64, f64)>)>,
     pub bands: Vec<Band>,
     pub zones: Vec<Zone>,
     pub pins: Vec<Pin>,
     pub spots: Vec<Spot>,
     /// Faint vertical rules in order of x, each with a name above the axes.
     pub guides: Vec<(f64, String)>,
-    /// In order of x.
+    /// The tooltips, in order of x.
     pub probes: Vec<Probe>,
-    /// The chart in words, with its current numbers.
+    /// The chart's text alternative, including its current numbers.
     pub alternative: String,
 }
 
 impl Plot {
-    /// Axes with nothing on them.
+    /// An empty plot with these axes.
     pub fn on(x: Axis, y: Axis) -> Self {
-        let (lines, crowd, bands, zones, pins, spots, guides, probes, alternative) = Default::default();
-        Self { x, y, lines, dense: false, crowd, bands, zones, pins, spots, guides, probes, alternative }
+        let (lines, background_lines, bands, zones, pins, spots, guides, probes, alternative) = Default::default();
+        Self { x, y, lines, dense: false, background_lines, bands, zones, pins, spots, guides, probes, alternative }
     }
 }

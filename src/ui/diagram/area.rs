@@ -40,13 +40,13 @@ impl Area {
         Self::new(self.x + (self.w - w) / 2.0, self.y + (self.h - h) / 2.0, w, h)
     }
 
-    /// The smallest rectangle that holds both.
+    /// The smallest rectangle that contains both `self` and `other`.
     pub fn join(self, other: Self) -> Self {
         let (x, y) = (self.x.min(other.x), self.y.min(other.y));
         Self::new(x, y, self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y)
     }
 
-    /// The part from `from` to `to`, which are shares of its width.
+    /// The horizontal slice between `from` and `to`, which are fractions of the width.
     pub fn span(self, from: f64, to: f64) -> Self {
         Self::new(self.x + from * self.w, self.y, (to - from) * self.w, self.h)
     }
@@ -77,11 +77,12 @@ impl Area {
         Self { x: self.right(), w, ..*self }
     }
 
-    /// Two parts with `gap` between them, side by side or `stacked`. The first has `share` of the room.
+    /// Splits the rectangle in two, side by side or `stacked`, with `gap` between the parts. The first part gets the
+    /// fraction `share` of the remaining space.
     pub fn halves(mut self, share: f64, gap: f64, stacked: bool) -> [Self; 2] {
-        let (take, room): (fn(&mut Self, f64) -> Self, f64) =
+        let (take, length): (fn(&mut Self, f64) -> Self, f64) =
             if stacked { (Self::take_top, self.h) } else { (Self::take_left, self.w) };
-        let first = take(&mut self, share * (room - gap).max(0.0));
+        let first = take(&mut self, share * (length - gap).max(0.0));
         take(&mut self, gap);
         [first, self]
     }
@@ -92,16 +93,16 @@ impl Area {
         Self::new(self.x + (index % cols) as f64 * w, self.y + (index / cols) as f64 * h, w - gap, h - gap)
     }
 
-    /// The columns and rows that hold `count` cells as near to `aspect`, width over height, as can be,
-    /// with few left empty. The rows are a multiple of `multiple`.
+    /// Chooses the columns and rows of a grid for `count` cells. It keeps each cell's width-to-height ratio close to
+    /// `aspect` and leaves few cells empty. The number of rows is a multiple of `multiple`.
     pub fn grid_for(self, count: usize, aspect: f64, multiple: usize) -> (usize, usize) {
-        let flaw = |&(cols, rows): &(usize, usize)| {
+        let cost = |&(cols, rows): &(usize, usize)| {
             let shape = (self.w.max(0.1) / cols as f64) / (self.h.max(0.1) / rows as f64);
             (shape / aspect).ln().abs() + 6.0 * (cols * rows - count) as f64 / count as f64
         };
         let grids =
             (multiple..=count.max(multiple)).step_by(multiple).take(64).map(|rows| (count.div_ceil(rows), rows));
-        grids.min_by(|a, b| flaw(a).total_cmp(&flaw(b))).unwrap_or((1, 1))
+        grids.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or((1, 1))
     }
 }
 

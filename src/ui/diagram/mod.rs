@@ -1,4 +1,5 @@
-//! The one diagram wrapper. It takes a [`Sketch`], and handles size, SVG, pointing and the keyboard.
+//! The diagram component that every figure uses. It draws a [`Sketch`] as SVG, and handles size, pointer input and the
+//! keyboard.
 
 mod area;
 mod sketch;
@@ -16,16 +17,17 @@ use crate::ui::observe::watch_size;
 pub use area::Area;
 pub use sketch::{Anchor, Sketch};
 
-/// The room that a sketch has.
+/// The space available to a sketch.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sheet {
     pub area: Area,
-    /// It is on a phone, where parts go under one another.
+    /// Whether the phone layout is in use, in which a sketch should stack its parts vertically.
     pub narrow: bool,
 }
 
-/// The spot that the reader means: the one under the mouse, or else the one in a link key, which a
-/// tap, a click or an arrow key sets. The key holds the spot's number, or the choice at that place.
+/// Tracks which of a sketch's [`spots`](Sketch::spots) is selected. That is the spot under the mouse, or else the spot
+/// stored in a link key, which a tap, a click or an arrow key sets. The key holds the spot's number or, if the key has
+/// choices, the choice at that index.
 #[derive(Clone, Copy)]
 pub struct Pointer {
     state: State,
@@ -52,7 +54,7 @@ impl Pointer {
     }
 }
 
-/// A drawing that fills the room that the styles of `class` give it.
+/// A diagram that fills the space given to it by the CSS of `class`.
 pub fn diagram(
     class: &'static str,
     alternative: Signal<String>,
@@ -69,11 +71,12 @@ fn mount(
     draw: Box<dyn Fn(Sheet) -> Sketch + Send + Sync>,
 ) -> AnyView {
     let holder = NodeRef::<Div>::new();
-    let room = watch_size(move || Some(holder.try_get()??.into()));
-    let size =
-        move || room.with(|room| Area::new(0.0, 0.0, room.width / room.em.max(1.0), room.height / room.em.max(1.0)));
+    let element_size = watch_size(move || Some(holder.try_get()??.into()));
+    let size = move || {
+        element_size.with(|size| Area::new(0.0, 0.0, size.width / size.em.max(1.0), size.height / size.em.max(1.0)))
+    };
     let sketch = Memo::new(move |_| match size() {
-        area if area.w > 0.0 => draw(Sheet { area, narrow: room.get().narrow }),
+        area if area.w > 0.0 => draw(Sheet { area, narrow: element_size.get().narrow }),
         _ => Sketch::default(),
     });
     Effect::new(move |picture: Option<Option<svg::Picture>>| {
@@ -82,13 +85,13 @@ fn mount(
         picture.show(&sketch);
         Some(picture)
     });
-    // An animation starts again only under a new name, so two take turns.
+    // A CSS animation restarts only when its name changes, so each change of mode alternates between two names.
     let mode = Memo::new(move |_| sketch.read().mode);
     let fade = Memo::new(move |old: Option<&bool>| (mode.get(), old != Some(&true)).1);
 
-    let under = move |event: &MouseEvent| {
-        let (corner, room) = (holder.get_untracked()?.get_bounding_client_rect(), room.get_untracked());
-        let em = room.em * corner.width() / room.width;
+    let spot_under = move |event: &MouseEvent| {
+        let (corner, element_size) = (holder.get_untracked()?.get_bounding_client_rect(), element_size.get_untracked());
+        let em = element_size.em * corner.width() / element_size.width;
         let at = ((f64::from(event.client_x()) - corner.x()) / em, (f64::from(event.client_y()) - corner.y()) / em);
         sketch.read_untracked().spots.iter().rev().find(|(area, _)| area.holds(at)).map(|&(_, spot)| spot)
     };
@@ -122,9 +125,9 @@ fn mount(
             aria-label=label
             tabindex=pointer.map(|_| "0")
             data-fade=move || fade.get().to_string()
-            on:pointermove=move |event: PointerEvent| hover(under(&event).filter(|_| event.pointer_type() != "touch"))
+            on:pointermove=move |event: PointerEvent| hover(spot_under(&event).filter(|_| event.pointer_type() != "touch"))
             on:pointerleave=move |_| hover(None)
-            on:click=move |event| pointer.iter().for_each(|pointer| pointer.choose(under(&event)))
+            on:click=move |event| pointer.iter().for_each(|pointer| pointer.choose(spot_under(&event)))
             on:focus=move |_| hover(pointer.and_then(|pointer| pointer.spot.get_untracked()).or_else(first))
             on:blur=move |_| hover(None)
             on:keydown=press

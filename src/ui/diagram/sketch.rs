@@ -5,18 +5,18 @@ use std::ops::Range;
 use super::Area;
 use crate::ui::Tone;
 
-/// The outline of a shape.
+/// The geometry of a shape.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Form {
     /// A rectangle whose corners have this radius.
     Block(Area, f64),
-    /// Some cells of a grid of columns and rows, as small squares with gaps.
+    /// A range of the cells in a grid of (columns, rows), drawn as small squares with gaps between them.
     Dots(Area, (usize, usize), Range<usize>),
     /// A path through points.
     Line(Vec<(f64, f64)>),
 }
 
-/// A form, and how it is painted.
+/// A shape's geometry and how it is painted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
     pub form: Form,
@@ -26,7 +26,7 @@ pub struct Shape {
     pub stroke: f64,
 }
 
-/// Which part of a text is at its point.
+/// The horizontal alignment of a text relative to its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Anchor {
     Start,
@@ -34,7 +34,7 @@ pub enum Anchor {
     End,
 }
 
-/// One line of text, centred on its point's height.
+/// One line of text, vertically centred on `at`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Words {
     pub text: String,
@@ -43,7 +43,7 @@ pub struct Words {
     pub tone: Tone,
     pub size: f64,
     pub bold: bool,
-    /// Degrees that it is turned, against the clock.
+    /// The anticlockwise rotation, in degrees.
     pub turn: f64,
 }
 
@@ -58,22 +58,24 @@ impl Words {
         self
     }
 
-    /// Shrinks it, if it looks wider than `width`.
+    /// Reduces the font size if the text's estimated width exceeds `width`.
     pub fn fit(&mut self, width: f64) -> &mut Self {
         self.size(self.size.min(width / (0.56 * self.text.chars().count().max(1) as f64)))
     }
 }
 
-/// A whole diagram. Words lie over shapes. Keep what moves last, so that the rest is not redrawn.
+/// A whole diagram. Text is drawn over the shapes. Add animated items last: items are compared with the previous sketch
+/// by index, so the earlier ones are then not redrawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sketch {
     pub shapes: Vec<Shape>,
     pub words: Vec<Words>,
-    /// What can be pointed at, each with a number. Several may share one, and the last that holds a point wins.
+    /// The areas that the reader can point at, each with a spot number. Several areas may share a number. Where areas
+    /// overlap, the last one wins.
     pub spots: Vec<(Area, usize)>,
-    /// The number that is highlighted while the reader points at none.
+    /// The spot that is highlighted while the reader points at none.
     pub home: Option<usize>,
-    /// How far the up and down keys move through those numbers.
+    /// How many spot numbers the up and down arrow keys move by.
     pub stride: usize,
     /// When this changes, the new picture fades in.
     pub mode: usize,
@@ -96,13 +98,13 @@ impl Sketch {
         self.shapes.push(Shape { form: Form::Line(points), tone, alpha, stroke });
     }
 
-    /// A level arrow.
+    /// A horizontal arrow.
     pub fn arrow(&mut self, (from, to): (f64, f64), y: f64, tone: Tone) {
         let back = to + 0.45 * (from - to).signum();
         self.line(vec![(from, y), (to, y), (back, y - 0.3), (to, y), (back, y + 0.3)], tone, 1.0, 0.1);
     }
 
-    /// A track, filled as far as `share`.
+    /// A progress bar, filled to the fraction `share`.
     pub fn progress(&mut self, area: Area, share: f64, tone: Tone) {
         self.fill(area, area.h / 2.0, Tone::Label, 0.18);
         let filled = Area { w: (share * area.w).max(area.h), ..area };

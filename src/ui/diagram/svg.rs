@@ -1,4 +1,4 @@
-//! Keeps an SVG element equal to a sketch, touching only what has changed since the last one.
+//! Keeps an SVG element in sync with a sketch, updating only what changed since the previous sketch.
 
 use std::fmt::Write;
 
@@ -7,11 +7,12 @@ use web_sys::Element;
 
 use super::sketch::{Form, Shape, Sketch, Words};
 
-/// SVG units in an em. Whole numbers are quick to write, and these are fine enough for any screen.
+/// SVG units per em. Coordinates are rounded to integers, which are quick to format, and this resolution is fine enough
+/// for any screen.
 pub const UNITS: f64 = 100.0;
-/// The share of a cell that its dot covers, each way.
+/// The fraction of a cell's width and height that its dot covers.
 const DOT: f64 = 0.76;
-/// The most ems between two dots.
+/// The maximum gap between two dots, in ems.
 const WIDEST_GAP: f64 = 0.35;
 
 /// The elements of one group, each with the item that it shows.
@@ -45,7 +46,7 @@ impl<T: Clone + PartialEq> Layer<T> {
     }
 }
 
-/// What an SVG element shows.
+/// The shapes and texts currently in an SVG element.
 pub struct Picture {
     shapes: Layer<Shape>,
     words: Layer<Words>,

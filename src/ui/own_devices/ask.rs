@@ -1,4 +1,4 @@
-//! Asks for what is not known of the reader's device, and says where the rest came from.
+//! Prompts for the unknown specifications of the reader's device, and says where the known ones came from.
 
 use content::{Mark, Rich, Side, Value};
 use formats::human;
@@ -12,7 +12,7 @@ use crate::scene::results::results;
 use crate::scene::{KeyName, Need, Parts, State, key, runs};
 use crate::ui::{Note, Unset, field, group, live, note_button, remark, rich, running};
 
-/// The field for memory or power, with a line on where to find that.
+/// The field for a device's memory size or power, with a hint on where to look the value up.
 fn spec_field(side: Side, need: Need) -> AnyView {
     let (key, label, hint) = match (need, side) {
         (Need::Power, _) => (TYPED_KEYS[side].power, text().power(), text().power_hint()),
@@ -23,14 +23,14 @@ fn spec_field(side: Side, need: Need) -> AnyView {
     group("", [input.into_any(), remark("hint", move || hint.clone())])
 }
 
-/// What stands in for a scene that needs something of the device that `key` names.
+/// The prompt shown instead of a scene that needs an unknown specification of the device chosen by `key`.
 pub fn ask(state: State, (key, side, need): (KeyName, Side, Need)) -> Parts {
     let question = Signal::derive(move || match (need, device(side).noun()) {
         (Need::Roof, noun) => text().ask_roof(noun),
         (Need::Memory, noun) => text().ask_memory(noun),
         (Need::Power, noun) => text().ask_power(noun),
     });
-    let (way, why) = match need {
+    let (control, why) = match need {
         Need::Roof => (
             running::button(state, Callback::new(|()| runs::start(Request::Roofline { with_operations: false }))),
             text().why_measure(),
@@ -40,7 +40,7 @@ pub fn ask(state: State, (key, side, need): (KeyName, Side, Need)) -> Parts {
     let typed = RwSignal::new(false);
     Parts {
         answer: question,
-        drawing: view! { <div class="stage asked" class:typed=typed on:input=move |_| typed.set(true)>{remark("", move || why.clone())} {way}</div> }.into_any(),
+        drawing: view! { <div class="stage asked" class:typed=typed on:input=move |_| typed.set(true)>{remark("", move || why.clone())} {control}</div> }.into_any(),
         alternative: Signal::derive(move || question.get().to_string()),
         caption: vec![running::progress(), running::messages(Run::Roofline.into(), None.into())].into_any(),
         controls: menu(state, key, ui().device(), &[]),
@@ -64,7 +64,7 @@ fn provenance(side: Side) -> Option<Rich> {
     Some(if side == Side::Gpu && results().has_software_gpu() { main.then(text().is_software()) } else { main })
 }
 
-/// For each of the reader's devices in a scene, a line that says that it was measured in a browser.
+/// A footnote for each of the reader's devices that the scene uses, saying that its numbers were measured in a browser.
 pub fn footnote(state: State) -> AnyView {
     let line = move |(key, side): (KeyName, Side)| {
         let note = move || Note {

@@ -1,4 +1,4 @@
-//! Makes a device of what this visit has measured, and of what the reader has said.
+//! Builds a [`Device`] from this visit's measurements and the specifications that the reader has typed.
 
 use std::cell::{Cell, RefCell};
 
@@ -31,12 +31,13 @@ thread_local! {
     static LATEST: RefCell<PerSide<Option<&'static Device>>> = RefCell::default();
 }
 
-/// What a browser cannot measure, and the reader has typed. Like the measurements, it lasts for the
-/// visit and serves every figure, so it is in no link.
+/// The specifications that a browser cannot measure, as typed by the reader. Like the measurements, they last for the
+/// visit and are shared by every figure, so they are not stored in links.
 pub struct TypedSpecs;
 
 impl TypedSpecs {
-    /// Makes room for it, under an owner that lasts as long as the page.
+    /// Creates the state that holds the specifications. Call this under a reactive owner that lives as long as the
+    /// page.
     pub fn prepare() {
         let declare =
             |name: KeyName, units: &'static [&'static str]| Key::decimal(name, 0.1, 10_000.0, Unit::Named(units), None);
@@ -53,17 +54,18 @@ impl TypedSpecs {
     }
 }
 
-/// The reader's device on this side, as far as it is known now.
+/// The reader's CPU or GPU, with whatever is known about it so far.
 pub fn device(side: Side) -> &'static Device {
     let now = describe(side);
-    // Figures hold devices for as long as the content. There is a new one only for a new measurement.
+    // Figures hold `&'static Device`, as for the devices in the content, so this one is leaked. A new one is leaked
+    // only when a measured or typed value changes.
     LATEST.with_borrow_mut(|latest| match latest[side] {
         Some(known) if *known == now => known,
         _ => *latest[side].insert(Box::leak(Box::new(now))),
     })
 }
 
-/// The fact that meets a need.
+/// The specification of the reader's CPU or GPU that `need` asks for.
 pub fn fact(side: Side, need: Need) -> &'static Fact {
     match (need, device(side)) {
         (Need::Memory, Device { design: Some(design), .. }) => &design.memory_gb,

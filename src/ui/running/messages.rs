@@ -1,4 +1,4 @@
-//! Whatever went wrong in a run, in words.
+//! The error and status messages of a run.
 
 use content::Rich;
 use formats::human;
@@ -12,25 +12,25 @@ use crate::scene::content::{content, ui};
 use crate::scene::results::results;
 use crate::ui::rich;
 
-/// What this browser lacks, what was `typed` wrongly, and the notices of `run`.
+/// Shows the features that this browser lacks, the message in `typed` about invalid input, and the notices of `run`.
 pub fn messages(run: Signal<Run>, typed: Signal<Option<Rich>>) -> AnyView {
     let all = move || {
         let (results, run) = (results(), run.get());
         let not_loaded =
             results.not_loaded.get().filter(|(of, _)| *of == run).map(|(_, cause)| ui().run_not_loaded(cause));
-        let standing = limitations(&results.machine.read())
+        let persistent = limitations(&results.machine.read())
             .into_iter()
             .chain(typed.get())
             .chain(not_loaded)
             .map(|words| (words, true));
         let notices = results.notices.read();
-        let all = standing.chain(notices.iter().filter(|(of, _)| *of == run).map(|(_, notice)| message(notice)));
-        all.map(|(words, serious)| view! { <p class:notice=serious>{rich(words)}</p> }).collect_view()
+        let all = persistent.chain(notices.iter().filter(|(of, _)| *of == run).map(|(_, notice)| message(notice)));
+        all.map(|(words, is_error)| view! { <p class:notice=is_error>{rich(words)}</p> }).collect_view()
     };
     view! { <div role="status">{all}</div> }.into_any()
 }
 
-/// What this browser lacks. It holds for every run.
+/// Messages about the features that this browser lacks. They apply to every run.
 fn limitations(machine: &Machine) -> Vec<Rich> {
     let no_gpu = machine.adapter.as_ref().and_then(|adapter| adapter.as_ref().err()).map(|why| match why {
         NoGpu::InsecurePage => text().insecure_page(),
@@ -41,7 +41,7 @@ fn limitations(machine: &Machine) -> Vec<Rich> {
     no_gpu.into_iter().chain(results().workers_blocked.get().then(|| text().workers_blocked())).collect()
 }
 
-/// A notice in words, and whether it reports something that went wrong.
+/// The text of a notice, and whether the notice is an error.
 fn message(notice: &Notice) -> (Rich, bool) {
     let words = match notice {
         Notice::Stopped => return (text().stopped(), false),
@@ -70,7 +70,8 @@ fn message(notice: &Notice) -> (Rich, bool) {
         },
         Notice::TooSlow { side, size: asked, seconds, largest } => {
             let (time, limit) = (human::duration(*seconds), human::duration(LONGEST_RUN_SECONDS));
-            // Speeds vary from run to run, so the advice keeps clear of the limit.
+            // Speeds vary from run to run, so the suggested size is 15% below the largest that would fit the time
+            // limit.
             text().too_slow(
                 device(side),
                 size(*asked),
@@ -83,7 +84,7 @@ fn message(notice: &Notice) -> (Rich, bool) {
     (words, true)
 }
 
-/// Drivers explain at length, and the first line is the cause.
+/// The first line of an error message. Driver messages are long, and their first line gives the cause.
 pub fn first_line(message: &str) -> &str {
     message.lines().next().unwrap_or_default().trim_end_matches('.')
 }

@@ -1,4 +1,4 @@
-//! What any scene that measures shows of a run: its button, its progress, and whatever went wrong.
+//! The controls shared by scenes that take measurements: the Run button, the progress bar and the error messages.
 
 mod messages;
 
@@ -28,12 +28,13 @@ fn device(side: &Side) -> Rich {
     side.pick(text().cpu(), text().gpu())
 }
 
-/// Run, which calls `start`, or Stop. It is one button, so that the keyboard's focus stays on it.
+/// The Run button, which calls `start`, and becomes Stop during a run. Both are one element, so that it keeps the
+/// keyboard focus.
 pub fn button(state: State, start: Callback<()>) -> AnyView {
     labelled_button(state, Signal::derive(|| text().run()), start)
 }
 
-/// The same, with other words for Run.
+/// Like [`button`], with `label` in place of "Run".
 pub fn labelled_button(state: State, label: Signal<Rich>, start: Callback<()>) -> AnyView {
     let busy = Memo::new(|_| results().is_busy());
     let press = move |_| if busy.get_untracked() { runs::stop() } else { untrack(|| start.run(())) };
@@ -55,7 +56,7 @@ pub fn labelled_button(state: State, label: Signal<Rich>, start: Callback<()>) -
     .into_any()
 }
 
-/// A bar and a line on what the lab is doing, while it is busy.
+/// A progress bar and a description of the current activity, shown during a run.
 pub fn progress() -> AnyView {
     let busy = Memo::new(|_| results().is_busy());
     let words =
@@ -71,7 +72,7 @@ pub fn progress() -> AnyView {
     (move || busy.get().then(bar)).into_any()
 }
 
-/// What each device took, and which was faster.
+/// A text that says how long each device took, and which was faster.
 pub fn describe_timing(timing: WorkloadTiming) -> Rich {
     let time = |name: &'static str, seconds: f64| {
         Value::marked(human::duration(seconds), Mark::Measured).output(name, seconds)

@@ -1,4 +1,4 @@
-//! One machine's place in the class, on one operation.
+//! A summary of one machine's results for one operation.
 
 use estimate::{Comparison, Lead, Verdict};
 use formats::results::{AdapterKind, Report, Series};
@@ -9,23 +9,23 @@ use crate::ui::chart::Dot;
 
 /// What the chart and the table show of a machine.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
-    /// Its place among the imported machines. The reader's own has none.
+pub struct MachineSummary {
+    /// The machine's index among the imported machines, or `None` for the reader's own.
     pub import: Option<usize>,
     pub name: String,
     pub adapter: String,
     pub software: bool,
     pub browser: String,
     pub threads: usize,
-    /// Size against GFLOP/s.
+    /// The CPU's speed in GFLOP/s (y) at each size (x). `gpu` holds the same for the GPU.
     pub cpu: Vec<Dot>,
     pub gpu: Vec<Dot>,
-    /// The size from which the GPU leads for good.
+    /// The size from which the GPU stays ahead of the CPU.
     pub crossover: Option<f64>,
 }
 
-impl Standing {
-    /// `fallback` names a machine that its owner did not.
+impl MachineSummary {
+    /// `fallback` is used as the machine's name if the report has none.
     pub fn new(report: &Report, op: Op, import: Option<usize>, fallback: &str) -> Self {
         let [cpu, gpu] = [Series::Cpu, Series::Gpu].map(|series| report.line(op, series));
         let comparisons = gpu.iter().filter_map(|gpu| {
@@ -56,8 +56,8 @@ impl Standing {
         }
     }
 
-    /// The GPU's best speed over the CPU's best.
-    pub fn lead(&self) -> Option<f64> {
+    /// The GPU's best speed divided by the CPU's best speed.
+    pub fn gpu_speedup(&self) -> Option<f64> {
         Some(best(&self.gpu)?.y / best(&self.cpu)?.y)
     }
 }
