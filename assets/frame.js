@@ -1,16 +1,20 @@
-// Manners in somebody else's page. The host keeps its clicker, and a frame that is not shown does no work.
-// This runs before the wasm, because a deck can speak, and a presenter can click, before that has started.
+// Makes the page behave well inside an iframe: the presenter's slide keys still reach the host page, and a hidden
+// iframe does no work. This script runs before the wasm, because a slide deck can send messages, and a presenter can
+// press keys, before the wasm has started.
 
 (() => {
   if (parent === window) return;
 
   const RUN = "why-gpus:run";
-  /** reveal.js greets every frame that it shows, and takes orders by message. */
+  /**
+   * Whether the host is reveal.js, which sends `slide:start` to each iframe that it shows and accepts commands through
+   * `postMessage`.
+   */
   let hostIsReveal = false;
   let byMouse = false;
 
   /**
-   * Tells the wasm. See `src/page/frame.rs`.
+   * Notifies the wasm that the slide was left, or that another iframe started a run. See `src/page/frame.rs`.
    * @param {"left" | "rival"} what
    */
   const report = (what) => dispatchEvent(new Event(`why-gpus:${what}`));
@@ -22,22 +26,24 @@
     if (data === "slide:stop") report("left");
   });
 
-  // A hidden slide still calls its document visible.
+  // An iframe on a hidden slide still reports its document as visible, so its intersection with the viewport is
+  // observed instead.
   new IntersectionObserver((entries) => {
     if (!entries[entries.length - 1].isIntersecting) report("left");
   }).observe(document.documentElement);
 
   /**
-   * Frames of other origins share no lock and no channel, but each can be reached from the top.
+   * Tells `view` and every frame inside it, except this one, that a run has started. Frames of different origins cannot
+   * share a Web Lock or a BroadcastChannel, but each can be reached from the top window.
    * @param {Window} view
    */
-  function warnOthers(view) {
+  function notifyOtherFrames(view) {
     if (view !== window) view.postMessage(RUN, "*");
-    for (let index = 0; index < view.length; index++) warnOthers(view[index]);
+    for (let index = 0; index < view.length; index++) notifyOtherFrames(view[index]);
   }
-  addEventListener(RUN, () => warnOthers(top ?? parent));
+  addEventListener(RUN, () => notifyOtherFrames(top ?? parent));
 
-  /** The host's document, if it has this frame's origin. */
+  /** The host page's document, or null if the host is cross-origin. */
   function reachableHost() {
     try {
       return parent.document;
@@ -49,14 +55,14 @@
   const isEmbed = () => document.querySelector("main.embed") !== null;
 
   /** @param {KeyboardEvent} event */
-  function turnSlide(event) {
+  function forwardSlideKey(event) {
     byMouse = false;
     const { key, code, keyCode } = event;
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
     if ((key !== "PageDown" && key !== "PageUp") || modified || !isEmbed()) return;
-    // Somebody who is editing code means to move through that.
+    // In the code editor, Page Up and Page Down should scroll the code.
     if (event.target instanceof HTMLTextAreaElement) return;
-    // A slider or a menu would take these keys for itself.
+    // A focused slider or menu would otherwise change its value on these keys.
     if (event.target instanceof Element && event.target.matches("input, select")) event.preventDefault();
     parent.postMessage(JSON.stringify({ method: key === "PageDown" ? "next" : "prev" }), "*");
     parent.focus();
@@ -64,23 +70,24 @@
     if (!host || host.querySelector(".reveal")) return;
     for (const type of ["keydown", "keyup"]) {
       const pass = () => host.body.dispatchEvent(new KeyboardEvent(type, { key, code, keyCode, bubbles: true, cancelable: true }));
-      // A host that watches which keys are down must see this one held for a moment.
+      // The keyup is delayed, because a host that tracks which keys are down must see this key held for a moment.
       if (type === "keydown") pass();
       else setTimeout(pass, 50);
     }
   }
-  addEventListener("keydown", turnSlide, true);
+  addEventListener("keydown", forwardSlideKey, true);
 
   /**
-   * Any other host can only hear a key while it has the focus, so the mouse gives that straight back.
+   * Returns the focus to the host after a mouse interaction. A cross-origin host other than reveal.js receives keys
+   * only while it has the focus.
    * @param {Event} event
    */
-  function handBack({ type, target }) {
+  function returnFocusToHost({ type, target }) {
     if (!byMouse || hostIsReveal || !isEmbed() || reachableHost() || !(target instanceof Element)) return;
     const inUse = type === "click" ? ".field, select, textarea, pre" : ".field, textarea";
     if (!target.closest(inUse)) setTimeout(() => document.querySelector("dialog[open]") || parent.focus());
   }
   addEventListener("pointerdown", ({ pointerType }) => (byMouse = pointerType === "mouse"), true);
-  addEventListener("click", handBack, true);
-  addEventListener("change", handBack, true);
+  addEventListener("click", returnFocusToHost, true);
+  addEventListener("change", returnFocusToHost, true);
 })();

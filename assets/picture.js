@@ -1,13 +1,14 @@
-// Turns a still into a PNG, by drawing a copy of it and of the page's styles as an SVG image.
+// Renders a static figure (a "still") to a PNG, by drawing an SVG image that contains a copy of the element and of the
+// page's CSS.
 
 /* exported whyGpusPicture */
 /**
  * @param {HTMLElement} still
- * @param {number} scale The picture's pixels for each of the still's.
+ * @param {number} scale Image pixels per CSS pixel.
  * @returns {Promise<Blob>}
  */
 async function whyGpusPicture(still, scale) {
-  /** An image may request nothing, so the font goes into it. @param {string} css */
+  /** An SVG image cannot fetch resources, so this inlines the font as a data URL. @param {string} css */
   async function withFont(css) {
     const address = css.match(/[\w/]+\.woff2/)?.[0];
     if (!address) return css;
