@@ -1,13 +1,13 @@
-// The figures as a reader works them: frames a second, CPU at rest, and how soon a control answers.
+// Benchmarks the figures' interactivity: animation frame rate, idle CPU use, and the response time of each control.
 
 import { DESKTOP, withPage } from "./site.js";
 
 const ANIMATIONS = ["architecture", "architecture?job=branchy", "architecture?tab=inside", "architecture?tab=peak", "matmul?size=8", "attention", "loading", "benchmark?tab=inference"];
 const SCENES = [...ANIMATIONS.filter((link) => !link.includes("job")), "architecture?tab=build", "matmul?tab=scale", "attention?tab=length", "flops", "benchmark", "benchmark?tab=memory", "economics", "timeline"];
-/** Times that each control is worked. Its median counts. */
+/** How many times each control is operated. The median time is reported. */
 const TRIES = 5;
 
-/** In the page: frames a second, over this long. */
+/** Runs in the page. Returns the frames per second over `milliseconds`. */
 async function frameRate(milliseconds) {
   const start = await new Promise(requestAnimationFrame);
   let [frames, now] = [0, start];
@@ -15,7 +15,10 @@ async function frameRate(milliseconds) {
   return (1e3 * frames) / (now - start);
 }
 
-/** In the page: for each control of this card, the median milliseconds from working it to the end of the next frame. */
+/**
+ * Runs in the page. For each control of `card`, returns the median milliseconds from operating the control to the end
+ * of the next frame.
+ */
 async function answerTimes(card, tries) {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   const work = (control, turn) => {
@@ -65,7 +68,8 @@ export async function figures(browser) {
   for (const link of ANIMATIONS) {
     await visit(link, async (tab, card) => {
       await card.getByRole("button", { name: "Play" }).click();
-      // A 60 Hz screen gives 59.9 or so, and one dropped frame in four seconds is not seen.
+      // The target is 59, because a 60 Hz screen measures about 59.9, and one dropped frame in four seconds is not
+      // noticeable.
       targets.push({ what: `${link}, playing`, value: await tab.evaluate(frameRate, 4000), unit: " frames/s", least: 59 });
     });
   }

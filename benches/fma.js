@@ -1,5 +1,5 @@
-// A loop of nothing but fused multiply-adds: the most that one thread of wasm can compute.
-// It is assembled here, so that it owes nothing to the kernels that are held against it.
+// A loop of only fused multiply-adds, which gives the peak FLOP/s of one wasm thread. The module is assembled here from
+// bytes, so that it is independent of the kernels that are compared with it.
 
 const CHAINS = 12;
 const FLOP_PER_ROUND = CHAINS * 8;
@@ -9,7 +9,10 @@ const section = (id, bytes) => [id, ...sized(bytes)];
 const [get, set, tee] = [0x20, 0x21, 0x22].map((opcode) => (local) => [opcode, local]);
 const [SPLAT, FIRST_LANE, ADD, MADD] = [[0xfd, 0x13], [0xfd, 0x1f, 0], [0xfd, 0xe4, 0x01], [0xfd, 0x85, 0x02]];
 
-/** `(rounds, x) => sum`, where each of the chains starts at its own multiple of x and gains x · x in every round. */
+/**
+ * Assembles a wasm module that exports `f(rounds, x)`. Each accumulator chain starts at a different multiple of x and
+ * gains x · x in every round, and `f` returns x plus the sum of the chains.
+ */
 function assemble() {
   const [ROUNDS, X, FACTOR] = [0, 1, 2];
   const chains = Array.from({ length: CHAINS }, (_, chain) => FACTOR + 1 + chain);

@@ -1,4 +1,4 @@
-// Attention at ten times the length: what becomes of its memory, and of its time.
+// Measures how attention's memory and time grow when the sequence is ten times as long.
 
 import { memoryMeter, trackAllocations } from "../tests/support/memory.js";
 import { median, timeCall, withPage } from "./site.js";
@@ -6,7 +6,7 @@ import { median, timeCall, withPage } from "./site.js";
 const SHAPES = { cpu: { heads: 12, n: 512, d: 64 }, gpu: { heads: 4, n: 400, d: 64 } };
 const ROUNDS = 3;
 
-/** The most bytes that one call holds on the device: in the GPU's buffers, or in the worker. */
+/** The peak bytes that one call holds on the device: in GPU buffers, or in the CPU worker's memory. */
 async function bytesOfCall(page, call, device) {
   await page.evaluate(() => (window.tracked.gpuPeak = 0));
   await call();
@@ -20,7 +20,8 @@ export async function growth(browser) {
       const [callShort, callLong] = [short, { ...short, n: 10 * short.n }].map(
         (sizes) => () => timeCall(page, "attention", sizes, { device, workers: device === "cpu" ? 1 : undefined }),
       );
-      // The first calls hold the trial. A worker's memory never shrinks, so the short call is measured first.
+      // This warm-up call absorbs the one-off cost of choosing a kernel. A worker's memory never shrinks, so the short
+      // call is measured first.
       await callShort();
       const bytes = [await bytesOfCall(page, callShort, device), await bytesOfCall(page, callLong, device)];
       const times = [];

@@ -1,4 +1,5 @@
-// One race, in the page: every entrant runs once in each round, and every result is checked.
+// Runs one comparison of our kernels with other libraries (peers), in the page. Every entrant runs once in each round,
+// and every result is checked.
 
 import { problem, seeded, worstError } from "../tests/support/reference.js";
 import { fmaLoop } from "./fma.js";
@@ -8,7 +9,9 @@ const WARM_UP_ROUNDS = 3;
 const CHECKED_ROWS = 6;
 const TOLERANCE = 1e-3;
 
-/** A peer that is this many times slower than another cannot be the fastest, and would take minutes. */
+/**
+ * A peer that is this many times slower than the fastest peer is dropped, because it cannot win and would take minutes.
+ */
 const HOPELESS = 8;
 
 function retireSlowPeers(entrants) {
@@ -28,12 +31,12 @@ export async function interleave(race) {
   const entrants = Object.entries({ ...own, ...peers, ...ceiling }).map(([name, prepare]) => ({ name, prepare, ours: name in own, seconds: [] }));
 
   for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
-    // The order turns, so that no entrant always follows the same other.
+    // The order rotates each round, so that no entrant always runs in the same position.
     const first = (round + WARM_UP_ROUNDS) % entrants.length;
     for (const entrant of [...entrants.slice(first), ...entrants.slice(0, first)].filter(({ failure }) => !failure)) {
       try {
         entrant.run ??= await entrant.prepare(race, options);
-        // Let the last entrant's garbage be collected outside this one's time.
+        // The pause lets the previous entrant's garbage be collected before this entrant is timed.
         await new Promise((resolve) => setTimeout(resolve, 20));
         const start = performance.now();
         const output = await entrant.run();

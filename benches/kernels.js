@@ -1,11 +1,11 @@
-// Our kernels beside their peers: what is raced, and the ratios that come of it.
+// Compares our kernels with other libraries (peers): the cases to run, and the speed ratios that result.
 
 import { onnxModels } from "./onnx.js";
 import { median, withPage } from "./site.js";
 
 const square = (n) => ({ m: n, k: n, n });
 
-/** Gives `use` a function that runs one race beside the peers. */
+/** Calls `use` with a function that benchmarks one case against the peers. */
 function withPeers(browser, use) {
   return withPage(browser, {}, (page) =>
     use(async (device, op, sizes, rounds) => {
@@ -16,7 +16,10 @@ function withPeers(browser, use) {
   );
 }
 
-/** Prints one race. Each ratio is the median over the rounds, within which the machine's noise is shared. */
+/**
+ * Prints the results of one case. Each ratio is the median of the per-round ratios, because entrants in the same round
+ * see the same machine noise.
+ */
 function report(title, op, sizes, entrants) {
   const flop = op === "matmul" ? 2 * sizes.m * sizes.k * sizes.n : 4 * sizes.heads * sizes.n ** 2 * sizes.d;
   const rate = (seconds) => (flop / seconds / 1e9).toPrecision(3);

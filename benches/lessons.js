@@ -1,10 +1,11 @@
-// The two figures that measure a machine: how long the roofs take, and what the CPU's rungs reach.
+// Benchmarks the roofline and ladder figures: how long measuring the rooflines takes, and the speed of each CPU kernel
+// in the ladder.
 
 import { withPage } from "./site.js";
 
 const outputs = (page) => page.$$eval("output[data-value]", (all) => all.map(({ name, dataset }) => `  ${name.padEnd(24)}${Number(dataset.value).toPrecision(3)}`).join("\n"));
 
-/** Presses Run, and gives the seconds until the output `name` has a number. */
+/** Presses Run, and returns the seconds until the output `name` has a number. */
 async function runUntil(page, name) {
   await page.getByRole("button", { name: /^Run/ }).click();
   const start = performance.now();

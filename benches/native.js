@@ -1,4 +1,4 @@
-// The browser's handicap: our wasm matmul beside the BLAS that NumPy has, on one thread each.
+// Measures the cost of running in a browser: our wasm matmul against NumPy's native BLAS, on one thread each.
 
 import { spawn, spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
@@ -8,7 +8,10 @@ const PYTHON = process.env.PYTHON ?? "python3";
 const [SIZE, ROUNDS] = [1024, 41];
 const ONE_THREAD = Object.fromEntries(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"].map((name) => [name, "1"]));
 
-/** Names NumPy, and then answers each line with the seconds of one checked product. */
+/**
+ * A Python script that prints NumPy's version, and then answers each input line with the seconds taken by one checked
+ * matmul.
+ */
 const SERVER = `
 import sys, time, numpy
 a, b = numpy.random.default_rng(1).uniform(-1, 1, (2, ${SIZE}, ${SIZE})).astype("float32")

@@ -1,6 +1,6 @@
-// The two operations as ONNX models, for onnxruntime-web.
+// Matmul and attention as ONNX models, for onnxruntime-web.
 
-// The package ships the schema, and does not list it among its exports.
+// The package includes the schema but does not export it, so it is imported by its path.
 import schema from "./node_modules/onnxruntime-web/lib/onnxjs/ort-schema/protobuf/onnx.js";
 
 const { ModelProto, TensorProto, AttributeProto } = schema.onnx;

@@ -1,4 +1,4 @@
-// The race as a reader meets it: how soon it answers, whether it blocks the page, and its memory.
+// Benchmarks the race figure: the time to its first result, how long it blocks the main thread, and its memory use.
 
 import { memoryMeter, trackAllocations } from "../tests/support/memory.js";
 import { DESKTOP, withPage } from "./site.js";
@@ -27,7 +27,10 @@ function timedRun() {
   });
 }
 
-/** No GPU lets the sweep reach its largest size even here, where 16 workers hold the most copies. */
+/**
+ * Mocks a machine with 16 threads and no GPU. Without a GPU the sweep reaches its largest size even on a slow machine,
+ * and 16 workers hold the most copies of the data.
+ */
 function sixteenThreadsAndNoGpu() {
   Object.defineProperty(navigator, "hardwareConcurrency", { value: 16 });
   Object.defineProperty(navigator, "gpu", { value: undefined });

@@ -1,5 +1,5 @@
-// The peers, in the page. Each takes a race and its inputs, and returns a function that goes from
-// host arrays to a host array. Whatever can be prepared before that, is.
+// The libraries that our kernels are compared with (peers). They run in the page. Each takes a case and its inputs,
+// does all the setup that it can, and returns the function to time, which goes from host arrays to a host array.
 
 const MODULES = "/benches/node_modules";
 

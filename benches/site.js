@@ -1,4 +1,4 @@
-// What several parts of the benchmark share.
+// Helpers shared by the benchmarks.
 
 import { SITE, serve } from "../tests/support/site.js";
 
@@ -6,7 +6,10 @@ export const DESKTOP = { width: 1280, height: 900 };
 
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
-/** Gives `use` a new page at `link`, with the benchmark's own modules served beside it. `before` runs ahead of its scripts. */
+/**
+ * Calls `use` with a new page opened at `link`, on a server that also serves the benchmark's own modules. `before` runs
+ * before the page's scripts.
+ */
 export async function withPage(browser, { link = "", before, viewport }, use) {
   const server = await serve({ "/benches/": "benches", "/tests/": "tests" });
   const page = await browser.newPage({ viewport });
@@ -21,7 +24,7 @@ export async function withPage(browser, { link = "", before, viewport }, use) {
   }
 }
 
-/** The seconds of one checked call of `whyGpus`, from host arrays to a host array. */
+/** Times one call of `whyGpus` in seconds, from host arrays to a host array, and checks the result. */
 export function timeCall(page, op, sizes, how) {
   return page.evaluate(
     async ([op, sizes, how]) => {

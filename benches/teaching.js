@@ -1,4 +1,5 @@
-// What a teacher waits for: the one file, an embed from a disk, and a class's results.
+// Benchmarks the teaching features: the offline file's size, the time to open an embed from disk, and the time to
+// import a class's results.
 
 import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,7 +11,10 @@ import { root } from "../tests/support/site.js";
 const FILE = `${root}target/site/why-gpus.html`;
 const TRIES = 5;
 
-/** In the page: from now on, notes when the frame is painted that first has `selector`. */
+/**
+ * Runs in the page. Sets `window.painted` to a promise of the time at which the first frame that contains `selector` is
+ * painted.
+ */
 function watchFor(selector) {
   window.painted = new Promise((done) => {
     const look = () => (document.querySelector(selector) ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look));
@@ -18,7 +22,9 @@ function watchFor(selector) {
   });
 }
 
-/** The median seconds that `measure` gives, each time in a new tab with nothing cached. */
+/**
+ * The median, in seconds, of the milliseconds that `measure` returns. Each sample uses a new tab with nothing cached.
+ */
 async function median(browser, measure) {
   const samples = [];
   for (let turn = 0; turn < TRIES; turn++) {

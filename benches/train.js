@@ -1,4 +1,5 @@
-// Live training: how soon it learns, how well the devices agree, its share of our matmul's speed, and its memory.
+// Benchmarks live training: how soon the model learns, how well the CPU and GPU agree, its speed relative to our
+// matmul, and its memory use.
 
 import { readFileSync } from "node:fs";
 import { memoryMeter, trackAllocations } from "../tests/support/memory.js";
@@ -9,7 +10,7 @@ import { median, withPage } from "./site.js";
 const twoThreadsAndNoGpu = `(${hardwareThreads})(2), (${noWebGpu})()`;
 const words = (text) => text.toLowerCase().match(/[a-z]+/g) ?? [];
 
-/** Presses Run, and gives the seconds until the run has ended. */
+/** Presses Run, and returns the seconds until the run has ended. */
 export async function trained(page) {
   const [run, start] = [page.getByRole("button", { name: /^Run/ }), performance.now()];
   await run.click();
@@ -17,7 +18,7 @@ export async function trained(page) {
   return (performance.now() - start) / 1e3;
 }
 
-/** The run on the page, as the reader would save it. */
+/** Downloads the current run with "Save this run", and returns the parsed JSON. */
 export async function savedRun(page) {
   await page.getByRole("button", { name: "How it runs" }).click();
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save this run").click()]);
@@ -37,7 +38,10 @@ async function twentySteps(page) {
   ];
 }
 
-/** An untrained model writes no words of three letters or more, so only those count. */
+/**
+ * Measures the share of real words in the model's sample after a minute. Only words of three letters or more count,
+ * because an untrained model writes no real ones.
+ */
 async function firstMinute(page) {
   await trained(page);
   const { cpu } = await savedRun(page);
@@ -48,7 +52,10 @@ async function firstMinute(page) {
   return [{ what: "the CPU's words of 3 letters or more that are real, after a minute's run on both", value, unit: "%", least: 50 }];
 }
 
-/** Its two workers against the race's matmul on two, whose data is resident. */
+/**
+ * Compares the FLOP/s of training the largest model on two workers with the race's matmul on two workers, whose data is
+ * already resident.
+ */
 async function largest(page) {
   const shares = [];
   const run = async (link) => {

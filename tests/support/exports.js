@@ -1,4 +1,4 @@
-// Made-up machines for a class, each a changed copy of one real export.
+// Synthetic results for a class. Each machine is a modified copy of one real export.
 
 import { readFileSync } from "node:fs";
 import { root } from "./site.js";

@@ -1,8 +1,11 @@
-// Checks of how a card looks that need no picture.
+// Layout and accessibility checks of a card that need no screenshot.
 
 import axe from "axe-core";
 
-/** In the page: whatever overflows it, and words of this card that overlap, leave it, or are too small. */
+/**
+ * Runs in the page. Lists layout faults: page overflow, non-finite numbers, and text of `card` that overlaps other
+ * text, extends outside the card, or is too small.
+ */
 export function layoutFaults(card, { leastType = 8 } = {}) {
   const root = document.documentElement;
   const faults = [];
@@ -20,7 +23,7 @@ export function layoutFaults(card, { leastType = 8 } = {}) {
     if (drawn && box.height < leastType) faults.push(`too small: ${words}`);
     for (const other of boxes.slice(0, index)) {
       const shared = (from, to) => Math.min(box[to], other.box[to]) - Math.max(box[from], other.box[from]);
-      // The box of drawn words is taller than their letters.
+      // The bounding box of SVG text is taller than its letters, so some overlap is allowed.
       const slack = drawn || other.drawn ? 0.3 * Math.min(box.height, other.box.height) : 1;
       if (shared("left", "right") > 1 && shared("top", "bottom") > slack) faults.push(`overlap: ${words} / ${other.words}`);
     }
@@ -28,7 +31,7 @@ export function layoutFaults(card, { leastType = 8 } = {}) {
   return faults;
 }
 
-/** What axe finds against WCAG 2.2 AA. */
+/** The WCAG 2.2 AA violations that axe finds. */
 export async function violations(page) {
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
   return page.evaluate(async () => {

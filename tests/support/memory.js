@@ -1,6 +1,6 @@
-// Counts what the page allocates: its JavaScript heap, its wasm memory, its workers' and its GPU buffers.
+// Counts what the page allocates: its JavaScript heap, its wasm memory, its workers' wasm memory, and its GPU buffers.
 
-/** Runs before the page does. */
+/** Installs the allocation tracking. It must run before the page's own scripts. */
 export function trackAllocations() {
   const tracked = (window.tracked = { memories: [], gpuBytes: 0, gpuPeak: 0 });
   const { instantiateStreaming } = WebAssembly;
@@ -31,14 +31,14 @@ export function trackAllocations() {
 export async function memoryMeter(page) {
   const devtools = await page.context().newCDPSession(page);
   return async ({ collect } = {}) => {
-    // Finalizers free more, so one collection is not enough.
+    // Finalizers release more memory after a collection, so one collection is not enough.
     for (let pass = 0; collect && pass < 3; pass++) await devtools.send("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await devtools.send("Runtime.getHeapUsage");
     const own = await page.evaluate(() => ({
       wasm: window.tracked.memories.reduce((sum, memory) => sum + memory.buffer.byteLength, 0),
       gpu: window.tracked.gpuBytes,
     }));
-    // A worker can end, or not have started, while it is asked.
+    // A worker may have ended, or not yet started, when it is queried. It then counts as 0.
     const each = await Promise.all(page.workers().map((worker) => worker.evaluate("kernels.memory.buffer.byteLength").catch(() => 0)));
     const parts = { heap: usedSize + backingStorageSize, ...own, workers: each.reduce((a, b) => a + b, 0) };
     return { ...parts, total: Object.values(parts).reduce((a, b) => a + b) };

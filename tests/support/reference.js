@@ -1,5 +1,5 @@
-// Seeded problems and their f64 answers, written apart from the Rust so that each checks the other.
-// It runs in the page.
+// Seeded test inputs and f64 reference results. They are written independently of the Rust, so that each implementation
+// checks the other. This module runs in the page.
 
 /** A generator of numbers in [0, 1). */
 export function seeded(seed) {

@@ -1,5 +1,5 @@
-// The states that the tests visit. Each figure lists its own in `states.json` in its folder: one list of link keys for
-// each scene, with the scene as it opens first, and then the states that crowd it most.
+// The states that the tests visit. Each figure has a `states.json` in its folder, with one list of query strings for
+// each scene. The first is the scene's opening state, and the rest are the states that crowd its layout most.
 
 import { readFileSync, readdirSync } from "node:fs";
 import { root } from "./site.js";
@@ -8,5 +8,5 @@ const folders = readdirSync(`${root}src/figures`, { withFileTypes: true }).filte
 
 export const scenes = Object.fromEntries(folders.map(({ name }) => [name, JSON.parse(readFileSync(`${root}src/figures/${name}/states.json`, "utf8"))]));
 
-/** A link to every scene as it opens. */
+/** A link to the opening state of every scene. */
 export const openings = Object.entries(scenes).flatMap(([id, states]) => states.map(([keys]) => `${id}?${keys}`));
