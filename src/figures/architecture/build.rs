@@ -1,4 +1,4 @@
-//! The fourth scene: the reader cuts a fixed area into cores, and meets Amdahl's ceiling.
+//! The fourth scene: the reader divides a fixed die area into cores, and sees Amdahl's law cap the speed-up.
 
 use content::{Mark, Rich, Value};
 use estimate::amdahl::{MOST_CORES, Split};
@@ -14,9 +14,9 @@ use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Sheet, Sketch, diagram};
 use crate::ui::{Note, Tone, choice, explainer, group, live, paragraphs, remark, slider};
 
-/// Each job's name in links, which is its percentage, and its serial share.
+/// The serial fractions that the reader can choose. Each is a link value (the percentage) and the fraction itself.
 const SERIAL_SHARES: [(&str, f64); 3] = [("50", 0.5), ("5", 0.05), ("0.02", 0.0002)];
-/// A chip with more cores than this is drawn, and spoken of, as a GPU.
+/// A chip with more cores than this is coloured and described as a GPU.
 const MOST_CPU_CORES: f64 = 64.0;
 
 pub const SCENE: Scene = Scene {

@@ -1,4 +1,4 @@
-//! The two chips that are drawn, and the note in which the reader changes them.
+//! The CPU and the GPU that the figure draws, and the note in which the reader chooses them.
 
 use content::{Fact, Kind, PerSide, Rich, Side};
 use estimate::Chip;
@@ -23,7 +23,8 @@ fn find(side: Side, id: &str) -> Option<Chip<'static>> {
     drawable(side).find(|chip| chip.device.id == id)
 }
 
-/// Either may be left unset. It is then the other half of an Apple chip, or else the usual one.
+/// The link keys for the CPU and the GPU. If one is unset and the other names an Apple chip, both sides use that chip.
+/// Otherwise an unset side uses its default chip.
 pub fn keys() -> Vec<Key> {
     Side::BOTH
         .into_iter()
@@ -31,7 +32,7 @@ pub fn keys() -> Vec<Key> {
         .collect()
 }
 
-/// The race's chips, where their designs are known.
+/// The default pair: the chips of the `race` figure, where the content describes their designs.
 pub fn usual() -> Pair {
     Chip::default_pair(content())
 }
@@ -41,12 +42,12 @@ pub fn chosen(state: State) -> Pair {
     PerSide::from_fn(|side| find(side, &ids[side]).or(find(side, &ids[side.other()])).unwrap_or(usual()[side]))
 }
 
-/// "CPU · its name", or the same for a GPU.
+/// The chip's title: "CPU · name" or "GPU · name".
 pub fn title(chip: &Chip) -> Rich {
     if chip.side == Side::Cpu { ui().cpu_named(&*chip.device.name) } else { ui().gpu_named(&*chip.device.name) }
 }
 
-/// The control that opens the menus and the specifications.
+/// The button that opens a note with the two chip menus and a table of specifications.
 pub fn button(state: State) -> AnyView {
     let side_menu = move |side: Side| {
         let names =

@@ -1,4 +1,4 @@
-//! Draws two chips as floor plans, with the lanes that are at work lit.
+//! Draws two chips as floor plans, with their busy lanes highlighted.
 
 use std::ops::Range;
 
@@ -15,25 +15,25 @@ use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
 const LANES_PER_DOT: usize = 4;
-/// How strong a lane's colour is while it has no work.
+/// The opacity of an idle lane.
 const IDLE: f64 = 0.16;
-/// A chip with no more runs of busy lanes than this has them ringed, so that they can be found.
+/// If a chip has at most this many ranges of busy lanes, each range gets a halo so that it is easy to find.
 const MAX_HALOS: usize = 40;
 
-/// A moment of a race.
+/// The inputs for drawing one frame of the race animation.
 pub struct Frame<'a> {
     pub chips: Pair,
     pub schedules: &'a PerSide<Schedule>,
-    /// The seconds of the model that have passed.
+    /// The simulated time that has elapsed.
     pub seconds: f64,
-    /// The time whose busy lanes are shown. The finished picture shows those of mid-race.
+    /// The simulated time at which lanes are tested for being busy. The final frame uses the midpoint of the race.
     pub lit_at: f64,
-    /// Where the pulse of busy units is, in radians.
+    /// The phase of the pulsing effect on busy units, in radians.
     pub phase: f64,
     pub pointed: Option<usize>,
 }
 
-/// Where the lanes of one unit are drawn.
+/// The area and the dot grid in which the lanes of one core or multiprocessor are drawn.
 struct Lanes {
     area: Area,
     grid: (usize, usize),
@@ -111,7 +111,7 @@ fn around_cache(sketch: &mut Sketch, die: Area, chip: &Chip, upper_share: f64) -
     halves
 }
 
-/// The places of `count` units that are shared between two halves.
+/// Lays out `count` cores or multiprocessors across the two halves of a die, and returns the area of each.
 fn places(halves: [Area; 2], count: usize, aspect: f64, gap: f64) -> Vec<Area> {
     let (cols, rows) = Area { h: 2.0 * halves[0].h, ..halves[0] }.grid_for(count, aspect, 2);
     let each = cols * rows / 2;
@@ -152,7 +152,7 @@ fn cpu(sketch: &mut Sketch, die: Area, chip: &Chip) -> Vec<Lanes> {
     all
 }
 
-/// Draws a core's control and cache, and returns the room that is left for its lanes.
+/// Draws a core's control logic and cache, and returns the area that is left for its lanes.
 fn core(sketch: &mut Sketch, area: Area, labelled: bool) -> Area {
     sketch.fill(area, 0.35, Tone::Cpu, 0.07);
     let gap = 0.07 * area.h.min(area.w);
@@ -178,7 +178,7 @@ fn gpu(sketch: &mut Sketch, die: Area, chip: &Chip) -> Vec<Lanes> {
     places(halves, count, 0.9, gap).into_iter().map(|area| lanes(area, chip.main)).collect()
 }
 
-/// Draws every unit's lanes. Those of a unit that is only partly at work are lit in `partly`.
+/// Draws the lanes of every unit. When a unit is only partly busy, its busy lanes go into the overlay `partly`.
 fn light(
     sketch: &mut Sketch,
     partly: &mut Sketch,

@@ -1,4 +1,4 @@
-//! The second scene: one core beside one multiprocessor, meeting slow memory and a branch.
+//! The second scene: how one CPU core and one GPU multiprocessor each handle slow memory and a branch.
 
 use content::{Mark, PerSide, Rich, Side, Value};
 use estimate::inside::{self as model, MOST_BATCHES, MOST_WAYS, Timeline};
@@ -15,7 +15,7 @@ use crate::ui::clock::{Animation, Clock};
 use crate::ui::diagram::diagram;
 use crate::ui::{Note, choice, explainer, live, paragraphs, remark, slider};
 
-/// The obstacle that is not slow memory.
+/// The value of the `obstacle` key that selects branch divergence instead of slow memory.
 const BRANCH: &str = "branch";
 
 pub const SCENE: Scene =
@@ -31,7 +31,7 @@ fn keys() -> Vec<Key> {
     [own, chips::keys()].concat()
 }
 
-/// The longest timeline, which sets the scale for any number of batches.
+/// The length in ticks of the longest slow-memory timeline. It fixes the time axis for every number of batches.
 fn fetching_ticks() -> usize {
     Timeline::multiprocessor_fetching(MOST_BATCHES).ticks()
 }

@@ -1,4 +1,4 @@
-//! The parts of a floor plan that can be pointed at, and what each says.
+//! The parts of a floor plan that the reader can point at, and the description of each.
 
 use content::{Kind, PerSide, Rich};
 use estimate::Chip;
@@ -24,7 +24,7 @@ pub enum Part {
 }
 
 impl Part {
-    /// Every part with its name in links, in the order of the arrow keys.
+    /// Every part with its link value, in the order in which the arrow keys visit them.
     pub const ALL: [(Self, &str); 11] = [
         (Self::Cpu, "cpu"),
         (Self::Control, "control"),
@@ -39,7 +39,7 @@ impl Part {
         (Self::GpuMemory, "gpu-memory"),
     ];
 
-    /// Its job and its numbers, if these chips have it.
+    /// Describes the part's purpose and specifications. Returns `None` if the chip has no such part.
     pub fn describe(self, PerSide { cpu, gpu }: Pair) -> Option<Rich> {
         let Chip { main, design, device, fp32_tflops, cache_mb, .. } =
             if (self as u8) < Self::Gpu as u8 { cpu } else { gpu };

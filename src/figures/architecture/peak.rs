@@ -1,4 +1,4 @@
-//! The third scene: peak = lanes x clock x work a cycle, and the GPU's lead built up in steps.
+//! The third scene: peak FLOP/s = lanes x clock rate x FLOP per cycle. It builds up the GPU's lead step by step.
 
 use content::{Fact, Mark, PerSide, Rich, Side, Value};
 use estimate::{Chip, Comparison, Outcome};
@@ -15,9 +15,9 @@ use crate::ui::diagram::diagram;
 use crate::ui::{Bar, Note, Tone, bars, explainer, fact, group, live, note_button, paragraphs, remark, rich};
 
 const STEPS: [&str; 4] = ["clock", "lanes", "tensor", "matrix"];
-/// Steps played in a second. The clocks sweep once in each.
+/// The playback speed, in steps per second. The clock waveforms are swept once per step.
 const PACE: f64 = 0.28;
-/// The job whose energy is compared.
+/// The amount of arithmetic, in FLOP, for which the two chips' energy use is compared.
 const ENERGY_FLOP: f64 = 1e15;
 
 pub const SCENE: Scene = Scene {
@@ -31,7 +31,7 @@ pub const SCENE: Scene = Scene {
 };
 
 fn ratio(name: &'static str, a: f64, b: f64) -> Value {
-    // A product of two rounded steps is easier to follow with its third digit.
+    // A large ratio is the product of two earlier, rounded ratios. A third digit makes that product easier to check.
     let digits = if a / b >= 100.0 { 3 } else { 2 };
     Value::estimated(human::significant(a / b, digits) + "×").output(name, a / b)
 }
@@ -52,7 +52,7 @@ fn answer(step: usize, PerSide { cpu, gpu }: Pair) -> Rich {
     }
 }
 
-/// The peaks that `step` has come to, against the largest of them.
+/// Bars for the peak rates that are revealed by `step`, scaled to the largest of those rates.
 fn peaks(step: usize, PerSide { cpu, gpu }: Pair) -> Vec<Option<Bar>> {
     let lanes = |chip: Chip<'static>| {
         let (lanes, work) = (human::count(chip.main.all_lanes()), human::exact(human::round(chip.flop_per_cycle(), 2)));

@@ -1,4 +1,4 @@
-//! Draws the two clocks, and one weight at four precisions.
+//! Draws the two chips' clock signals, and the bits of one model weight at four precisions.
 
 use estimate::precision::{Stored, formats};
 use formats::human;
@@ -10,12 +10,13 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Sheet, Sketch};
 
-/// The time that the clocks are watched for.
+/// The time span that the clock waveforms cover.
 pub const NANOSECONDS: f64 = 4.0;
-/// No more cycles than this are drawn, whatever clock the content gives.
+/// The most cycles that are drawn, however high a clock rate the content gives.
 const MOST_CYCLES: usize = 200;
 
-/// Both clocks as square waves, bright as far as `share` of the time. If `counted`, each has its work so far.
+/// Draws both clocks as square waves, highlighted for the first `share` of the time span. If `counted` is set, each
+/// wave is labelled with its cycles and FLOP so far.
 pub fn clocks(sheet: Sheet, chips: Pair, share: f64, counted: bool) -> Sketch {
     let mut sketch = Sketch::default();
     for (index, chip) in chips.into_array().iter().enumerate() {
@@ -46,12 +47,12 @@ pub fn clocks(sheet: Sheet, chips: Pair, share: f64, counted: bool) -> Sketch {
     sketch
 }
 
-/// The weight at each precision, with as many decimals as tell them apart.
+/// The example weight at each precision, written with enough decimals to tell the values apart.
 pub fn weights() -> [(Stored, String); 4] {
     formats(content().architecture.weight).map(|stored| (stored, human::signed(stored.value, 7)))
 }
 
-/// The weight's bits. The formats whose widths are `in_use` stand out.
+/// Draws the example weight's bits in each format. Formats that are `in_use` bits wide are emphasised.
 pub fn weight(sheet: Sheet, in_use: u32) -> Sketch {
     let (mut sketch, mut area) = (Sketch::default(), sheet.area);
     sketch.write(area.take_top(1.4), Start, Tone::Ink, text().weight_title()).size(1.1).bold(true);

@@ -1,4 +1,4 @@
-//! The first scene: both chips as floor plans, racing on one job.
+//! The first scene: both chips, drawn as floor plans, race through the same workload.
 
 use content::{Mark, PerSide, Rich, Side, Value};
 use estimate::Comparison;
@@ -46,7 +46,7 @@ impl Race {
         Self { workload, chips, schedules, comparison }
     }
 
-    /// The animation ends when the winner does.
+    /// The simulated duration of the animation, which ends when the faster chip finishes.
     fn seconds(&self) -> f64 {
         self.comparison.cpu.min(self.comparison.gpu)
     }

@@ -10,18 +10,18 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// One core or one multiprocessor, and what it does.
+/// One CPU core or one GPU multiprocessor, with the timeline of its work.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     pub side: Side,
     pub lanes: usize,
     pub timeline: Timeline,
-    /// Its rows are the ways of a branch, and not batches.
+    /// Whether the timeline's rows are the paths of a branch rather than batches.
     pub branching: bool,
 }
 
 impl Unit {
-    /// The tasks that are finished after `ticks`.
+    /// The number of tasks that are finished after `ticks`.
     pub fn tasks(&self, ticks: usize) -> usize {
         let rows = self.timeline.finished(ticks);
         match (self.branching, self.side) {
@@ -32,7 +32,7 @@ impl Unit {
     }
 
     fn is_lit(&self, lane: usize, rows: &[Tick]) -> bool {
-        // The ways are scattered over each warp, as data would scatter them.
+        // Scatter the branch's paths over the lanes of each warp, as real data would.
         let way = (13 * lane + 5 * (lane / WARP_LANES)) % WARP_LANES * rows.len() / WARP_LANES;
         match self.branching {
             true => rows[way] == Tick::Work && (lane == 0 || self.side == Side::Gpu),
@@ -41,10 +41,10 @@ impl Unit {
     }
 }
 
-/// The picture after `position` of `ticks`.
+/// Draws the frame at tick `position` of an animation that is `ticks` long.
 pub fn draw(sheet: Sheet, units: &PerSide<Unit>, position: f64, ticks: usize) -> Sketch {
     let mut sketch = Sketch { mode: units.cpu.branching.into(), ..Sketch::default() };
-    // The finished picture shows the lanes at a tick that tells the story.
+    // The final frame lights the lanes as they were at a representative tick in mid-run.
     let tick = if position < ticks as f64 {
         position as usize
     } else if units.cpu.branching {

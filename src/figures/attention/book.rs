@@ -19,10 +19,10 @@ use crate::ui::diagram::diagram;
 use crate::ui::{choice, dropdown, group, remark, running, slider};
 
 const SCOPES: [&str; 5] = ["head", "layer", "model", "large-layer", "large-model"];
-/// The most heads that a run takes on.
+/// The most attention heads that a measured run computes.
 const MAX_RUN_HEADS: f64 = 12.0;
 
-/// The kernel that never stores its scores.
+/// The value of the `kernel` key that selects fused attention, which never stores the score matrix.
 const FUSED: &str = "fused";
 
 pub const SCENE: Scene = Scene {
@@ -44,7 +44,7 @@ fn keys() -> Vec<Key> {
     [own, matchup::keys().into()].concat()
 }
 
-/// The name and the heads of each of [`SCOPES`].
+/// The label and the attention heads for each entry of [`SCOPES`].
 fn scopes() -> [(Rich, Heads); 5] {
     let heads = |model: &Model, count: u64| Heads { count: count as f64, width: model.shape.head_width() as f64 };
     let layer = |model: &Model| (text().one_layer(&*model.name), heads(model, model.shape.heads));
@@ -54,7 +54,7 @@ fn scopes() -> [(Rich, Heads); 5] {
     [(text().one_head(), heads(small, 1)), layer(small), whole(small), layer(large), whole(large)]
 }
 
-/// The part of `heads` that the reader's devices are given.
+/// Limits the number and the width of `heads` to what a run on the reader's devices computes.
 fn runnable(heads: Heads) -> Heads {
     Heads { count: heads.count.min(MAX_RUN_HEADS), width: heads.width.min(MAX_HEAD_WIDTH as f64) }
 }
@@ -124,7 +124,8 @@ fn parts(state: State) -> Parts {
         text().book_alternative(human::count(tokens), human::flop(work.flop), cpu, gpu, scores, vectors).to_string()
     });
     let plot = Memo::new(move |_| {
-        // A run on only some of the heads is told in the caption, and not drawn beside estimates for all.
+        // A run on only some of the heads is reported in the caption but not plotted, because the estimates in the
+        // chart are for all the heads.
         let shape = shape.get();
         let timings =
             if runnable(shape.heads) == shape.heads { results().timings_of(&workload_name(shape)) } else { Vec::new() };

@@ -1,4 +1,4 @@
-//! Draws how attention grows with a text: its memory to scale, and its time as a chart.
+//! Draws how attention grows with sequence length: its memory as areas to scale, and its time as a chart.
 
 use content::{Mark, Side};
 use estimate::Matchup;
@@ -16,7 +16,7 @@ use crate::ui::diagram::{Area, Sheet, Sketch};
 pub const SHORTEST: usize = 128;
 pub const LONGEST: usize = 131_072;
 
-/// Some heads on a text.
+/// An attention workload: the heads, the sequence length, and whether the kernel is fused.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct AttentionShape {
     pub heads: Heads,
@@ -28,7 +28,7 @@ pub fn lengths() -> impl Iterator<Item = usize> {
     (SHORTEST.ilog2()..=LONGEST.ilog2()).map(|power| 1 << power)
 }
 
-/// One head's scores beside its vectors, with every number the same size.
+/// Draws one head's score matrix beside its Q, K, V and output matrices, with the same area for every element.
 pub fn memory(sheet: Sheet, shape: AttentionShape) -> Sketch {
     let (mut sketch, mut area) = (Sketch { mode: shape.fused.into(), ..Sketch::default() }, sheet.area.inset(0.1));
     let AttentionShape { heads, tokens, fused } = shape;
@@ -70,7 +70,7 @@ pub fn memory(sheet: Sheet, shape: AttentionShape) -> Sketch {
     sketch
 }
 
-/// Both chips' estimated times at every length, and what the reader's own took.
+/// Plots both chips' estimated times at every sequence length, and the times measured on the reader's devices.
 pub fn plot(shape: AttentionShape, chips: Matchup, timings: &[WorkloadTiming], alternative: String) -> Plot {
     let seconds = |side: Side, tokens: f64| chips.compare(tokens, shape.heads.work(tokens, shape.fused)).seconds(side);
     let line = |side: Side, mark: Mark, name: String, dots: Vec<(f64, f64)>, at: (f64, f64)| {

@@ -1,4 +1,4 @@
-//! Draws one head's grid at one step, with its tokens and its legend.
+//! Draws one head's attention matrix at one step of the computation, with token labels and a legend.
 
 use content::{Head, Sentence};
 use estimate::attention::{Step, Worked};
@@ -9,16 +9,16 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sketch};
 
-/// The swatches of the legend.
+/// The number of colour swatches in the legend.
 const SWATCHES: usize = 11;
 
-/// One head on one sentence, at one step.
+/// The data to draw: one attention head on one sentence, at one step of the computation.
 pub struct View<'a> {
     pub sentence: &'a Sentence,
     pub head: &'a Head,
     pub worked: &'a Worked,
     pub step: Step,
-    /// The row and the column that are pointed at.
+    /// The row and the column of the selected cell.
     pub cell: (usize, usize),
 }
 
@@ -38,7 +38,7 @@ impl View<'_> {
         }
     }
 
-    /// The size of the value that gets the strongest colour.
+    /// The absolute value that gets the strongest colour.
     pub fn max_abs(&self) -> f64 {
         let (n, step) = (self.worked.n, self.step.min(Step::Scale));
         let sizes = (0..n * n).filter_map(|at| self.worked.cell(step, at / n, at % n)).map(f64::abs);
@@ -46,7 +46,7 @@ impl View<'_> {
     }
 }
 
-/// The colour of a value from -1 to 1. Only a good match is bright.
+/// The tone and the opacity for a value from -1 to 1. Only a high positive value, a good match, is bright.
 pub fn shade(share: f64) -> (Tone, f64) {
     let (tone, strongest) = if share < 0.0 { (Tone::Label, 0.42) } else { (Tone::Neither, 0.92) };
     (tone, 0.08 + strongest * share.abs().min(1.0))
@@ -75,7 +75,7 @@ pub fn draw(mut area: Area, view: &View) -> Sketch {
         let top = Area::new(place(index).centre().0 - 0.15, grid.y - 0.5, 0.0, 0.0);
         sketch.write(top, Start, tone(col), view.token(index)).size(size).bold(index == col).fit(3.3).turn = 50.0;
     }
-    // What is outlined in bold is one piece of independent work.
+    // The bold outline marks one independent piece of work: a cell before the softmax, and a row from then on.
     let (whole_row, by_rows) = (place(row * n).join(place(row * n + n - 1)), view.has_weights());
     sketch.outline(whole_row.inset(-0.12), 0.35, Tone::Ink, if by_rows { 1.0 } else { 0.3 }, 0.11);
     sketch.outline(place(row * n + col).inset(-0.03), 0.25, Tone::Ink, 1.0, if by_rows { 0.08 } else { 0.16 });

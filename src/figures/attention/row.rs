@@ -1,4 +1,4 @@
-//! Draws one token's row beside the heatmap: its numbers as bars, and the values that it mixes.
+//! Draws one token's row beside the heatmap: its scores or weights as bars, and the value vectors that it mixes.
 
 use estimate::attention::Step;
 use formats::human;
@@ -9,7 +9,7 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sketch};
 
-/// The values that are drawn on their way into the mix.
+/// The number of value vectors that are drawn as inputs to the weighted sum.
 const MIXED: usize = 2;
 
 pub fn draw(mut area: Area, view: &View) -> Sketch {
@@ -62,7 +62,7 @@ fn bars(sketch: &mut Sketch, mut area: Area, view: &View) {
     }
 }
 
-/// The weightiest values, each faded by its weight, over the output.
+/// Draws the value vectors that have the largest weights, each scaled by its weight, above the output vector.
 fn mix(sketch: &mut Sketch, mut area: Area, view: &View) {
     let (d, row) = (view.worked.d, view.cell.0);
     area.take_top(0.5);

@@ -15,7 +15,7 @@ use crate::ui::diagram::{Pointer, diagram};
 use crate::ui::{Note, Tone, dropdown, group, live, note_button, paragraphs, remark, stat};
 
 const STEPS: [&str; 5] = ["scores", "scale", "mask", "softmax", "mix"];
-/// Steps played in a second.
+/// The playback speed, in steps per second.
 const PACE: f64 = 0.45;
 
 pub const SCENE: Scene = Scene {
@@ -60,7 +60,7 @@ fn about(view: &View) -> Rich {
     }
 }
 
-/// The arithmetic of the cell that is pointed at.
+/// Spells out the calculation of the selected cell.
 fn arithmetic(view: &View) -> Rich {
     let ((row, col), d, head) = (view.cell, view.worked.d, view.head);
     let two = |number: f64| human::signed(number, 2);
@@ -96,7 +96,7 @@ fn alternative(view: &View) -> String {
         .to_string()
 }
 
-/// The FLOP after `position` steps, and the independent pieces of the step at hand.
+/// Shows the FLOP done after `position` steps, and the number of independent pieces of work in the current step.
 fn counters(worked: &Worked, step: Step, position: f64) -> AnyView {
     let Worked { n, d, .. } = *worked;
     let done = |until: f64| {

@@ -1,4 +1,4 @@
-//! Draws what a model keeps in memory, stacked against the capacity of each chip.
+//! Draws a model's memory footprint as a stacked bar, against the memory capacity of each chip.
 
 use content::Rich;
 use estimate::Chip;
@@ -10,11 +10,11 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// The paint of each of a footprint's parts.
+/// The tone and the opacity of each part of a footprint.
 const PART_COLOURS: [(Tone, f64); 5] =
     [(Tone::Neither, 1.0), (Tone::Neither, 0.62), (Tone::Neither, 0.32), (Tone::Ink, 0.85), (Tone::Label, 0.5)];
 
-/// The parts that are there, each with its words and its place in [`PAINTS`].
+/// The footprint's non-empty parts, each as its index in [`PART_COLOURS`], its size in bytes and its label.
 pub fn parts(footprint: &Footprint) -> impl Iterator<Item = (usize, f64, Rich)> {
     let names = [text().weights(), text().gradients(), text().optimiser(), text().cache(), text().activations()];
     let all = footprint.parts().into_iter().zip(names).enumerate().filter(|(_, (bytes, _))| *bytes > 0.0);

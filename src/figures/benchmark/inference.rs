@@ -1,4 +1,4 @@
-//! The second scene: how fast a model writes, and what holds it back.
+//! The second scene: how fast a model generates tokens, and what limits that speed.
 
 use content::{Mark, Rich};
 use estimate::Limit;
@@ -15,11 +15,11 @@ use crate::scene::{Parts, Scene, State};
 use crate::ui::clock::{Animation, Clock};
 use crate::ui::{Note, button, explainer, fact, gauge, group, live, paragraphs, remark};
 
-/// Half a second a tick, in real time.
+/// The animation plays in real time, at half a second per tick.
 const ANIMATION: Animation = Animation { first: 0, last: 20, pace: 2.0 };
-/// The finished picture is of this many seconds, when the columns differ most.
+/// The final frame shows the text after this many seconds, when the columns differ most.
 const SNAPSHOT_SECONDS: f64 = 1.5;
-/// The most devices that can share each layer.
+/// The most devices that each layer can be split across.
 const MOST_SPLIT: u64 = 64;
 
 pub const SCENE: Scene = Scene {
@@ -82,7 +82,7 @@ fn caption(decoding: &Decoding) -> Rich {
     })
 }
 
-/// The way to more devices for a model that does not fit, or the way back.
+/// A button that splits a model that does not fit across more devices, or that undoes the split.
 fn split_button(state: State, decoding: &Decoding) -> Option<AnyView> {
     let (label, count) = match decoding.devices_wanted().filter(|&needed| needed <= MOST_SPLIT as f64) {
         Some(needed) => (text().split_over(catalog::devices(&decoding.chip, needed)), needed),

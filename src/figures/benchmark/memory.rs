@@ -15,7 +15,7 @@ use crate::scene::{Need, Parts, Scene, State};
 use crate::ui::diagram::diagram;
 use crate::ui::{Bar, Note, Tone, bars, choice, explainer, fact, group, live, paragraphs, remark};
 
-/// The mode that counts gradients and the optimiser too.
+/// The value of the `mode` key that adds gradients and optimiser state to the footprint.
 const TRAINING: &str = "training";
 
 pub const SCENE: Scene = Scene {

@@ -1,4 +1,4 @@
-//! `benchmark`: what do training, inference and memory come to?
+//! `benchmark`: how long do training and inference take, and how much memory do they need?
 
 mod footprint;
 mod inference;
@@ -40,14 +40,14 @@ fn text() -> &'static BenchmarkText {
     &content().benchmark
 }
 
-/// The keys that inference and memory share.
+/// The link keys that the inference and memory scenes share.
 fn serving_keys() -> Vec<Key> {
     let own =
         vec![catalog::bits_key(), Key::whole(key::CONTEXT, 1, 10_000_000, 512), Key::whole(key::BATCH, 1, 100_000, 1)];
     [catalog::keys(&catalog::costs().models.chat, &catalog::costs().devices.gpu), own].concat()
 }
 
-/// Controls for the context and the batch.
+/// Controls for the context length and the batch size.
 fn load_controls(state: State) -> [AnyView; 2] {
     let powers = |powers: std::ops::RangeInclusive<i32>| powers.map(|power| 2_f64.powi(power)).collect();
     [

@@ -1,4 +1,4 @@
-//! Published runs and MLPerf's results, each beside what the estimator makes of it.
+//! Published runs and MLPerf results, each beside the estimator's prediction for it.
 
 use content::{DecodingRun, Rich, TrainingRun, Value};
 use estimate::calibration::Sample;
@@ -12,7 +12,7 @@ use crate::figures::shared::catalog::{self, calibration, quantity};
 use crate::scene::content::content;
 use crate::ui::{Note, Row, fact, note_button, paragraphs, table};
 
-/// The fitted run of this model whose tokens are nearest to `tokens`.
+/// Describes the published calibration run of `model` whose token count is nearest to `tokens`.
 pub fn nearest_training(model: &str, tokens: f64) -> Option<Rich> {
     let distance = |run: &TrainingRun| (run.tokens / tokens).ln().abs();
     let runs = content().runs.training.iter().filter(|run| run.calibrates && run.model.as_deref() == Some(model));

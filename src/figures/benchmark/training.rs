@@ -1,4 +1,4 @@
-//! The first scene: what one epoch of training takes, on several chips.
+//! The first scene: the time and the cost of one training epoch on several chips.
 
 use content::{Mark, Rich, Value};
 use estimate::calibration::TRAINING_RANGE;
@@ -19,7 +19,7 @@ use crate::ui::{
 const STEPS: [&str; 4] = ["cpu", "desktop", "older", "all"];
 const SAMPLES: u64 = 1_000_000;
 
-/// The CPU computes on f32 vectors, and not on a 16-bit matrix unit.
+/// The value of the `cpu-math` key for a CPU that uses f32 vector units rather than a 16-bit matrix unit.
 const F32: &str = "f32";
 
 pub const SCENE: Scene = Scene {

@@ -1,4 +1,4 @@
-//! Draws an epoch: 6ND as a row of numbers, and a bar for each chip.
+//! Draws the estimate for one epoch: the formula FLOP = 6 x parameters x tokens, and a table with a bar for each chip.
 
 use content::{Mark, Rich, Side, Value};
 use estimate::Chip;
@@ -10,7 +10,7 @@ use super::text;
 use crate::figures::shared::catalog::{self, costs, result};
 use crate::ui::{Row, Tone, fact, gauge, group, stat, table};
 
-/// The same epoch on each of the chips that are compared. The first is the CPU that speed-ups are against.
+/// The same epoch on each chip in the comparison. The first chip is the CPU, which is the baseline for speed-ups.
 fn compared_runs(run: &Training<'static>) -> Vec<Training<'static>> {
     let roles = &costs().devices;
     let chips = catalog::beside(&[&roles.cpu, &roles.desktop_gpu, &roles.older_gpu, &roles.gpu], run.chip);
@@ -44,7 +44,7 @@ fn name(chip: &Chip, cpu_half: bool) -> Rich {
     }
 }
 
-/// The table, with the numbers of only its first `revealed` rows.
+/// The comparison table. Only the first `revealed` rows show their numbers.
 pub fn rows(chosen: &Training<'static>, revealed: usize) -> AnyView {
     let runs = compared_runs(chosen);
     let longest = runs.iter().map(Training::seconds).fold(0.0, f64::max);
@@ -75,7 +75,7 @@ pub fn rows(chosen: &Training<'static>, revealed: usize) -> AnyView {
     table("ledger barred", headings, runs.iter().enumerate().map(row).collect())
 }
 
-/// What the stars in the table mean, if it has any.
+/// The footnote for the table's asterisks, if any chip has too little memory for the run.
 pub fn footnote(chosen: &Training<'static>) -> Option<Rich> {
     compared_runs(chosen).iter().any(|run| run.devices_wanted().is_some()).then(|| text().too_small_means())
 }

@@ -1,4 +1,4 @@
-//! A text that types itself out at each device's speed, beside the reader's own.
+//! Types out a passage at each device's generation speed, beside a column at human reading speed.
 
 use content::{Rich, Value};
 use estimate::decoding::Decoding;
@@ -8,16 +8,16 @@ use super::text;
 use crate::figures::shared::catalog::{self, costs, quantity};
 use crate::ui::{Tone, gauge, rich};
 
-/// The characters of an average token of English.
+/// The average number of characters in a token of English.
 const TOKEN_CHARACTERS: f64 = 4.0;
 
-/// One column: a device, or the reader.
+/// The data for one column, which shows either a device or human reading speed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Typist {
     pub name: String,
     tone: Tone,
     chosen: bool,
-    /// Tokens a second, if the model fits.
+    /// The speed in tokens per second, or `None` if the model does not fit in the device's memory.
     speed: Option<f64>,
     pub label: Rich,
     decoding: Option<Decoding<'static>>,
@@ -63,7 +63,7 @@ pub fn typists(chosen: &Decoding<'static>) -> Vec<Typist> {
         decoding: None,
     };
     let mut chips = catalog::beside(&[&roles.desktop_cpu, &roles.desktop_gpu, &roles.gpu], chosen.chip);
-    // Another choice takes the place of the chip that is most like it.
+    // A chosen chip that is not among the three defaults replaces the desktop chip of the same kind (CPU or GPU).
     if chips.len() > 3 {
         chips.swap_remove(chosen.chip.side.pick(0, 1));
     }

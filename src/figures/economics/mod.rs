@@ -84,7 +84,7 @@ fn caption(scenario: &Scenario, shows_answer: bool) -> Rich {
     runs.map(range).map(|[low, high]| text().range(low, high)).into_iter().fold(main, Rich::then)
 }
 
-/// One run on four machines. The chosen device has the reader's own rent.
+/// A table of the time and the cost of one run on four machines. The chosen device uses the rent that the reader set.
 fn machines(scenario: &Scenario) -> AnyView {
     let roles = &costs().devices;
     let runs = [(&roles.server_cpu, 1.0), (&roles.older_gpu, 1.0), (&roles.older_gpu, 8.0), (&roles.gpu, 8.0)]

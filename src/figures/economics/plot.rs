@@ -1,4 +1,4 @@
-//! Total cost against runs, for a rented CPU, a rented device and a bought one.
+//! Plots total cost against the number of runs, for a rented CPU and for the chosen device, rented or bought.
 
 use content::{Mark, Rich};
 use estimate::economics::RentOrBuy;
@@ -11,7 +11,7 @@ use crate::figures::shared::catalog::{self, costs, quantity};
 use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
-/// A straight line of cost: its name, its colour, and its cost at any number of runs.
+/// One straight line in the chart: its name, its colour, its costing, and the function from run count to total cost.
 type CostLine = (Rich, Tone, RentOrBuy, fn(&RentOrBuy, f64) -> f64);
 
 pub fn plot(scenario: &Scenario, marked: bool) -> Plot {

@@ -1,4 +1,4 @@
-//! The reader's job and prices, and the note in which the prices are changed.
+//! The reader's training workload and prices, and the note in which the reader edits the prices.
 
 use content::{Fact, Rich};
 use estimate::economics::RentOrBuy;
@@ -12,7 +12,7 @@ use crate::scene::content::ui;
 use crate::scene::{KeyName, State};
 use crate::ui::{self, Note, Unset, afresh, fact, field, group, note_button, remark};
 
-/// Each price's key, its limits and its unit.
+/// Each price's link key, minimum, maximum and unit.
 const KEYS: [(KeyName, f64, f64, Unit); 6] = [
     (key::PRICE, 1.0, 1e8, Unit::Dollars),
     (key::HOST, 0.0, 1e8, Unit::Dollars),
@@ -26,7 +26,7 @@ pub fn keys() -> Vec<Key> {
     KEYS.map(|(name, min, max, unit)| Key::decimal(name, min, max, unit, None)).into()
 }
 
-/// A job that is run over and over, with the prices that the link gives or the content has.
+/// A training run that is repeated many times. Its prices come from the link, or else from the content's defaults.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scenario {
     pub run: Training<'static>,
@@ -62,7 +62,8 @@ impl Scenario {
         }
     }
 
-    /// The same scenario for another run. Another kind of device has its listed prices.
+    /// The same scenario with another training run. If that run is on a different chip, the chip's listed price and
+    /// rent replace the current ones.
     pub fn on(&self, run: Training<'static>) -> Self {
         match run.chip == self.run.chip {
             true => Self { run, ..*self },
@@ -75,7 +76,7 @@ impl Scenario {
         }
     }
 
-    /// The costing as far as it is known, with 0 for a price or a rent that is not.
+    /// The rent-or-buy costing, with 0 in place of an unknown price or rent.
     pub fn basis(&self) -> RentOrBuy {
         RentOrBuy {
             hours: self.run.seconds() / 3600.0,
@@ -147,7 +148,7 @@ fn fields(state: State, scenario: Memo<Scenario>) -> AnyView {
     group("fields", rows.map(row))
 }
 
-/// The control that opens the prices.
+/// The button that opens the note in which the prices are edited.
 pub fn button(state: State, scenario: Memo<Scenario>) -> AnyView {
     let body = move || {
         let resets = Trigger::new();
@@ -164,7 +165,8 @@ pub fn button(state: State, scenario: Memo<Scenario>) -> AnyView {
     note_button(text().prices(), "pill", move || Note { title: text().prices(), body: body.into() })
 }
 
-/// The same words as plain text, because an output's name appears once.
+/// Flattens rich text to plain text. This drops its `<output>` elements, because each output name must appear only
+/// once.
 fn without_outputs(words: Rich) -> Rich {
     content::Value::from(words).into()
 }

@@ -1,4 +1,5 @@
-//! The model in the link: a preset or a config's family, and a key for each field that differs from it.
+//! The model as the link encodes it: a preset or an imported config's family, plus a key for each shape field that
+//! overrides it.
 
 use content::{Field, Model, Models, Rich, Shape};
 use formats::config::{Config, Family};
@@ -10,7 +11,7 @@ use crate::scene::content::{content, ui};
 use crate::scene::{KeyName, State};
 use crate::ui;
 
-/// The value of the menu's entry for a model that is no preset, or an edited one.
+/// The value of the menu entry for a custom model or an edited preset.
 const OWN: &str = "";
 
 /// Link keys with their values.
@@ -21,7 +22,7 @@ type Keys = Vec<(KeyName, String)>;
 pub struct Choice {
     pub preset: Option<&'static Model>,
     pub family: Option<Family>,
-    /// It is the language model of a larger one.
+    /// Whether the model is the language model nested in a larger model's config.
     pub nested: bool,
     pub shape: Shape,
 }
@@ -43,7 +44,7 @@ impl Choice {
         let preset = content().models.model(&state.get(key::MODEL));
         let mut shape = preset.map_or_else(Shape::default, |model| model.shape);
         for field in Shape::FIELDS {
-            // A custom model takes any size that it must have, and is not given, from the small preset.
+            // If the link omits a required size of a custom model, the small preset supplies it.
             let needed = (preset.is_none() && field.min > 0).then(|| (field.get)(&content().models.small().shape));
             if let Some(value) = state.whole(KeyName(field.name)).map(|value| value as u64).or(needed) {
                 (field.set)(&mut shape, value);
@@ -57,7 +58,7 @@ impl Choice {
         self.preset.is_some_and(|model| model.shape != self.shape)
     }
 
-    /// Its name, unless it is a preset as it came.
+    /// The name of a custom or edited model, or `None` for an unedited preset.
     fn own_name(&self) -> Option<Rich> {
         match (self.preset, self.family) {
             (Some(model), _) => self.is_edited().then(|| text().edited(&*model.name)),
@@ -85,12 +86,13 @@ pub fn set_preset(state: State, id: &str) {
     set(state, id, None);
 }
 
-/// Puts a config's model in the link.
+/// Writes an imported config's model to the link.
 pub fn set_config(state: State, config: &Config) {
     set(state, Models::CUSTOM, Some(config));
 }
 
-/// The presets, after the reader's own model if they have had one. That stays on offer while they look at others.
+/// The model menu: the reader's most recent custom or edited model, if any, and then the presets. The reader's model
+/// stays in the menu while a preset is selected.
 pub fn menu(state: State, choice: Memo<Choice>) -> AnyView {
     let own = Memo::new(move |earlier: Option<&Option<(Rich, Keys)>>| {
         let keys = || keys().iter().map(|key| (KeyName(key.name), state.get(KeyName(key.name)))).collect();

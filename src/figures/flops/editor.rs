@@ -1,4 +1,4 @@
-//! The note in which the reader edits a shape, or pastes a config.
+//! The note in which the reader edits a model's shape or pastes a `config.json`.
 
 use content::{Field, Rich, Shape};
 use estimate::transformer::Account;
@@ -14,7 +14,7 @@ use crate::ui::{self, Note, Unset, afresh, group, note_button, remark, rich};
 /// The fields that most models need. The others are folded away.
 const USUAL: [&str; 10] =
     ["layers", "width", "heads", "kv_heads", "head_width", "mlp_width", "vocab", "positions", "gated", "tied"];
-/// The fields whose 0 means that they follow from others.
+/// The fields in which 0 means that the value is derived from other fields.
 const AUTOMATIC: [&str; 3] = ["kv_heads", "head_width", "expert_width"];
 
 fn control(state: State, choice: Memo<Choice>, field: &'static Field) -> AnyView {
@@ -23,7 +23,7 @@ fn control(state: State, choice: Memo<Choice>, field: &'static Field) -> AnyView
         let flip = move |event| state.set(KeyName(field.name), if event_target_checked(&event) { "1" } else { "0" });
         return view! { <label class="switch"><input type="checkbox" prop:checked=move || value.get() == 1 on:change=flip /> {rich(label)}</label> }.into_any();
     }
-    // An empty field shows what the preset has, or what follows from the other fields.
+    // An empty field shows the preset's value, or says that the value is derived from other fields.
     let inherited = Signal::derive(move || match value.get() {
         0 if AUTOMATIC.contains(&field.name) => text().automatic().to_string(),
         value => human::count(value as f64),
@@ -36,9 +36,9 @@ fn control(state: State, choice: Memo<Choice>, field: &'static Field) -> AnyView
     group("", [ui::field(state, KeyName(field.name), label, unset)])
 }
 
-/// The control that opens the editor.
+/// The button that opens the editor.
 pub fn button(state: State, choice: Memo<Choice>, importer: Importer, context: Memo<f64>) -> AnyView {
-    // What was pasted outlives the note, so that closing it loses nothing.
+    // The pasted text is stored outside the note, so that closing the note does not lose it.
     let pasted = RwSignal::new(String::new());
     let body = move || {
         let resets = Trigger::new();
@@ -50,7 +50,7 @@ pub fn button(state: State, choice: Memo<Choice>, importer: Importer, context: M
             let account = Account::new(&choice.read().shape);
             text().editor_totals(human::count(account.parameters), human::precise_flop(account.flop(context.get())))
         };
-        // Only a change to what the text says reads it again, so that a stray space undoes no edit.
+        // Import the text again only if more than whitespace changed, so that a stray space does not undo field edits.
         let edit = move |text: String| {
             let changed = !text.split_whitespace().eq(pasted.read_untracked().split_whitespace());
             if changed && !text.trim().is_empty() {
@@ -58,7 +58,7 @@ pub fn button(state: State, choice: Memo<Choice>, importer: Importer, context: M
             }
             pasted.set(text);
         };
-        // A whole config takes the place of the last one, wherever the cursor is.
+        // Pasting a complete config replaces all the text, wherever the cursor is.
         let paste = move |event: leptos::ev::ClipboardEvent| {
             let text = event.clipboard_data().and_then(|data| data.get_data("text/plain").ok());
             if let Some(text) = text.filter(|text| text.contains("\"model_type\"")) {

@@ -1,4 +1,4 @@
-//! Takes in a `config.json` that is picked, dropped or pasted, and says what came of it.
+//! Imports a `config.json` that the reader picks, drops or pastes, and reports the result.
 
 use content::{Conflict, Rich};
 use formats::config::{self, ConfigError, Family, MOST_BYTES};
@@ -15,11 +15,11 @@ use super::text;
 use crate::scene::{State, quoted};
 use crate::ui::{listen, picker, rich};
 
-/// What came of the last config.
+/// The result of the most recent import.
 #[derive(Clone, Debug, PartialEq)]
 enum Outcome {
     Refused(Rich),
-    /// It gave this model, with these sizes left to their defaults.
+    /// The import succeeded. Holds the model, and the config keys that were missing and got default values.
     Taken(Box<Choice>, Vec<&'static str>),
 }
 
@@ -28,12 +28,12 @@ pub struct Importer {
     state: State,
     choice: Memo<Choice>,
     outcome: RwSignal<Option<Outcome>>,
-    /// Counts the configs that were offered, so that a slow file cannot replace a later one.
+    /// The number of imports started, so that a file that is slow to read cannot overwrite a later import.
     imports_started: StoredValue<u32>,
 }
 
 impl Importer {
-    /// Also listens for a drop or a paste on the figure.
+    /// Creates the importer, and listens for drop and paste events on the figure.
     pub fn new(state: State, choice: Memo<Choice>) -> Self {
         let importer = Self { state, choice, outcome: RwSignal::new(None), imports_started: StoredValue::new(0) };
         let card = move || state.card.element.get_untracked();
@@ -59,7 +59,7 @@ impl Importer {
         });
         listen(ev::drop, move |event| importer.take(&event, event.data_transfer(), within(&event)));
         listen(ev::paste, move |event| importer.take(&event, event.clipboard_data(), within(&event)));
-        // A refusal speaks of the model that it left in place.
+        // A refusal message refers to the model that stayed selected, so clear the message when the model changes.
         Effect::watch(
             move || choice.track(),
             move |_, _, _| {
@@ -70,7 +70,8 @@ impl Importer {
         importer
     }
 
-    /// Takes a file from anywhere on the figure, and text from anywhere but a field.
+    /// Handles a drop or a paste. A file is imported from anywhere on the figure, and text from anywhere but a text
+    /// field.
     fn take(self, event: &ev::Event, data: Option<DataTransfer>, (on_figure, in_field): (bool, bool)) {
         let Some(data) = data.filter(|_| on_figure) else { return };
         let is_picker = || {
@@ -101,7 +102,7 @@ impl Importer {
         });
     }
 
-    /// Makes a config the model, or leaves the model as it is and says why.
+    /// Parses a config and selects its model. On an error, keeps the current model and records the cause.
     pub fn read(self, bytes: &[u8]) {
         *self.imports_started.write_value() += 1;
         self.outcome.set(Some(match config::read(bytes) {
@@ -119,7 +120,7 @@ impl Importer {
         picker(text().open(), ".json,application/json", false, take)
     }
 
-    /// What the reader should know about the model, and about the last config.
+    /// Notices about the current model and about the most recent import.
     pub fn messages(self) -> AnyView {
         let all = move || {
             let (choice, outcome) = (self.choice.read(), self.outcome.get());

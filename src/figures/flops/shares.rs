@@ -1,4 +1,5 @@
-//! The parts of a pass as shares: at the chosen context in words and bars, and at every context as a chart.
+//! Each part's share of a forward pass's FLOP: as a sentence and bars at the chosen context length, and as a chart over
+//! all context lengths.
 
 use content::{Rich, Value};
 use estimate::transformer::{Account, Part};
@@ -8,7 +9,8 @@ use super::text;
 use crate::ui::chart::{Axis, Band, Pin, Plot, Probe, Ticks};
 use crate::ui::{Bar, Tone};
 
-/// From the foot of the chart to its top. Attention is lowest, so that its edge crosses the line at a half.
+/// The chart's bands from bottom to top. Attention is lowest, so its upper edge crosses 50% where it overtakes the
+/// rest.
 const STACK: [(Part, Tone, f64); 5] = [
     (Part::Attention, Tone::Neither, 0.85),
     (Part::Qkv, Tone::Label, 0.55),
@@ -47,7 +49,7 @@ pub fn answer(account: &Account, context: f64) -> Rich {
     text().answer(flop, Value::estimated(human::percent(share(largest))), words[largest as usize].clone())
 }
 
-/// The key to the chart, in its order.
+/// Bars that serve as the chart's legend, in the same order as its bands.
 pub fn bars(account: &Account, context: f64) -> Vec<Option<Bar>> {
     let bar = |(part, tone, strength): (Part, Tone, f64)| {
         let flop = account.part_flop(part, context);

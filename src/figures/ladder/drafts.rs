@@ -1,11 +1,11 @@
-//! Every text that the reader has edited. They are kept in the browser's storage and, because a frame
-//! may have none, in memory too.
+//! Drafts of the kernel source that the reader has edited. They are kept in `localStorage`, and also in memory because
+//! an iframe may have no storage.
 
 use kernels::ladder::RUNGS;
 use leptos::prelude::*;
 
 const PREFIX: &str = "why-gpus/draft/";
-/// An edit that takes out more bytes than this leaves its draft as it was.
+/// An edit that deletes more bytes than this starts a new draft, and leaves the old draft unchanged.
 const LARGE_CUT: usize = 160;
 
 fn storage() -> Option<web_sys::Storage> {
@@ -17,7 +17,7 @@ fn stored() -> Vec<String> {
     (0..).map_while(|index| storage.get_item(&format!("{PREFIX}{index}")).ok()?).collect()
 }
 
-/// Oldest first.
+/// All drafts, oldest first.
 pub fn drafts() -> ArcRwSignal<Vec<String>> {
     thread_local! {
         static DRAFTS: ArcRwSignal<Vec<String>> = ArcRwSignal::new(stored());
@@ -25,8 +25,9 @@ pub fn drafts() -> ArcRwSignal<Vec<String>> {
     DRAFTS.with(Clone::clone)
 }
 
-/// An edit carries on the draft that it began from. It starts a new one if there is none, or if it cuts much
-/// out, so that the old text can still be had. It says which draft it is in.
+/// Records an edit from `before` to `after`, and returns the index of the draft that now holds `after`. The edit
+/// normally overwrites the draft that equals `before`. It appends a new draft if there is no such draft, or if it
+/// deletes so much that the old text should stay recoverable.
 fn revise(drafts: &mut Vec<String>, before: &str, after: &str) -> usize {
     let (old, new) = (before.bytes(), after.bytes());
     let kept = old.clone().zip(new.clone()).take_while(|(a, b)| a == b).count()
@@ -37,19 +38,19 @@ fn revise(drafts: &mut Vec<String>, before: &str, after: &str) -> usize {
     place
 }
 
-/// Whether this text is the reader's or a rung's, and so can be had again.
+/// Whether `source` is a saved draft or a rung's built-in kernel, and so can be recovered.
 pub fn is_known(source: &str) -> bool {
     drafts().read().iter().any(|draft| draft == source) || RUNGS.iter().any(|rung| rung.source == source)
 }
 
-/// Keeps a text that came with a link, before the link loses it.
+/// Saves source that came from a link as a draft, unless it is already known. Call this before the link is overwritten.
 pub fn keep(source: &str) {
     if !untrack(|| is_known(source)) {
         save(source, source);
     }
 }
 
-/// Keeps an edit.
+/// Saves an edit to the drafts, both in memory and in storage.
 pub fn save(before: &str, after: &str) {
     if after.len() + LARGE_CUT < before.len() {
         keep(before);

@@ -1,4 +1,5 @@
-//! `ladder`: what does it take to get that speed?
+//! `ladder`: what does it take to get that speed? The ladder is a series of matmul kernels for the CPU and the GPU, in
+//! which each kernel (a rung) adds one optimisation.
 
 mod drafts;
 mod own;
@@ -25,14 +26,14 @@ link_keys! {
 
 pub const FIGURE: Figure = Figure { id: "ladder", scenes: &[rungs::SCENE, own::SCENE], ..Figure::PLAIN };
 
-/// The place of the rung that both scenes open on.
+/// The index of the rung that both scenes select by default.
 const USUAL_RUNG: usize = 6;
 
 fn text() -> &'static LadderText {
     &content().ladder.text
 }
 
-/// The keys of both scenes: the chosen rung, and the reader's kernel if it is not that rung's.
+/// The link keys of both scenes: the selected rung, and the reader's WGSL source if it differs from that rung's.
 fn shared_keys() -> Vec<Key> {
     vec![Key::choice(key::RUNG, RUNGS.iter().map(|rung| rung.id), RUNGS[USUAL_RUNG].id), Key::text(key::WGSL)]
 }
@@ -45,7 +46,7 @@ fn name(rung: usize) -> Rich {
     content().ladder.rungs[rung].name.plain()
 }
 
-/// A share of an output, which may be too small for a percentage.
+/// Writes a relative error as "1 part in N", because it may be too small to write as a percentage.
 fn error(share: f64) -> Rich {
     if share > 0.0 { text().one_in(catalog::quantity(human::round(1.0 / share, 2))) } else { text().exact() }
 }

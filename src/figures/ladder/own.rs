@@ -1,4 +1,4 @@
-//! The second scene: the reader edits a kernel, and it joins the GPU's ladder if it is right.
+//! The second scene: the reader edits a WGSL kernel, which is ranked beside the GPU's rungs if its output is correct.
 
 use content::{Mark, Rich, Side, Value};
 use formats::human;
@@ -16,7 +16,7 @@ use crate::scene::{Parts, Scene, State, runs};
 use crate::ui::code::{Faults, editor};
 use crate::ui::{Note, Notes, group, menu, note_button, notices, paragraphs, remark, running};
 
-/// In a link an empty text means the rung's own, so an editor that was emptied has this in its place.
+/// An empty `wgsl` key means the rung's built-in source, so an emptied editor is stored as this zero-width space.
 const EMPTIED: &str = "\u{200b}";
 
 pub const SCENE: Scene = Scene {
@@ -63,7 +63,7 @@ fn endless() -> Rich {
     text().endless(human::count(MAX_LOOP_ITERATIONS as f64), SIZES[0].to_string())
 }
 
-/// What went wrong, in as many messages as there are faults.
+/// The error messages for a kernel that failed, one for each fault.
 fn faults(&CustomKernelResult { size, ref outcome, .. }: &CustomKernelResult) -> Vec<Rich> {
     let at = human::count(size as f64);
     let words = match outcome {
@@ -100,7 +100,8 @@ fn caption(result: Option<&CustomKernelResult>, source: &str, linked: bool) -> R
     }
 }
 
-/// The GPU's rungs and the reader's drafts. `linked` says that the text at hand is neither.
+/// A menu of the GPU's rungs and the reader's drafts. `linked` is true when the editor's source came from a link and is
+/// neither a rung nor a draft.
 fn texts_menu(state: State, source: Memo<String>, linked: Memo<bool>) -> AnyView {
     let entries = Memo::new(move |_| {
         let rungs = (FIRST_GPU_RUNG..RUNGS.len()).map(|rung| (RUNGS[rung].id.into(), text().rung_text(name(rung))));

@@ -1,4 +1,4 @@
-//! The first scene: both ladders, and the idea of the rung that is chosen.
+//! The first scene: the CPU's and the GPU's ladders, and an explanation of the selected rung's optimisation.
 
 use content::{Mark, Rich, Side, Value};
 use estimate::traffic::{CACHE_LINES, SIDE, Walk};
@@ -21,7 +21,7 @@ use crate::ui::{
     Note, Notes, Tone, button, choice, dropdown, group, live, note_button, paragraphs, remark, running, stat,
 };
 
-/// The view that shows a rung's source code.
+/// The value of the `view` key that shows a rung's source code.
 const SOURCE: &str = "source";
 
 pub const SCENE: Scene = Scene {
@@ -53,7 +53,8 @@ fn answer(standings: &Standings) -> Rich {
     }
 }
 
-/// What there is to say of the chosen rung on this device, and which others were slower.
+/// Comments on the selected rung's result on the reader's device. If there is nothing to note, lists the rungs that
+/// were slower than the rung before them.
 fn verdict(standings: &Standings, rung: usize) -> Rich {
     let Some(measured) = standings.measured(side_of_rung(rung)) else { return text().choose_rung() };
     let why = || {
@@ -106,7 +107,7 @@ pub fn method() -> Note {
     Note { title: text().how(), body: body.into() }
 }
 
-/// The toy product, with its counts.
+/// The animation of the rung's memory accesses on a tiny matmul, with its counters.
 fn animation(rung: Memo<usize>, walk: Memo<Walk>, clock: Clock) -> AnyView {
     let ticks = Memo::new(move |_| (clock.position() as usize).min(walk.read().steps.len()));
     let tone = move || Tone::of(side_of_rung(rung.get()));

@@ -1,4 +1,4 @@
-//! Draws which memory a rung touches: the toy product, some steps in.
+//! Draws which memory a rung's kernel accesses, at a given step of a tiny matmul.
 
 use estimate::traffic::{Cells, SIDE, Step, Walk};
 
@@ -7,14 +7,15 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// The numbers that this many earlier steps used still show, fading, so that a still picture has a direction.
+/// Elements that were read in this many previous steps stay visible and fade, so that a still frame shows the direction
+/// of travel.
 const TRAIL: usize = 7;
 
 fn has(cells: Cells, cell: usize) -> bool {
     cells >> cell & 1 == 1
 }
 
-/// The place of a cell. Lines stand a little apart, as they are fetched apart.
+/// The area of one matrix element. Cache lines are drawn with gaps between them, because they are fetched separately.
 fn place(matrix: Area, line: usize, cell: usize) -> Area {
     let whole = matrix.cell((SIDE / line, SIDE), cell / line, 0.03 * matrix.w);
     whole.cell((line, 1), cell % line, 0.0)

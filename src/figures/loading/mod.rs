@@ -61,7 +61,7 @@ fn chosen(state: State) -> Loading<'static> {
     }
 }
 
-/// How the animation's time compares with the `seconds` that it stands for.
+/// Says how much slower or faster the animation plays than the real `seconds` that it represents.
 fn playback_speed(seconds: f64) -> Rich {
     let times = ANIMATION.last as f64 / ANIMATION.pace / seconds;
     if times >= 1.0 { text().slower(human::ratio(times)) } else { text().faster(human::ratio(1.0 / times)) }

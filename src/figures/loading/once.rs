@@ -1,4 +1,4 @@
-//! The first scene: the weights are loaded once, and may not fit.
+//! The first scene: loading a model's weights into a chip's memory, where they may not fit.
 
 use content::{Mark, Rich, Value};
 use estimate::loading::Loading;
@@ -56,7 +56,7 @@ fn caption(loading: &Loading) -> Rich {
     words.then(playback_speed(loading.load_seconds()))
 }
 
-/// What would make it fit, or the way back from that.
+/// Buttons for the changes that would make the model fit, and a button that undoes extra devices and offloading.
 fn remedy_buttons(state: State, loading: &Loading) -> AnyView {
     let way = |label: Rich, keys: Vec<(KeyName, String)>| button(label, Callback::new(move |()| state.set_all(&keys)));
     let mut ways = Vec::new();
@@ -106,7 +106,7 @@ fn parts(state: State) -> Parts {
     let ways = move || (state.has_controls()).then(|| remedy_buttons(state, &loading.get())).into_any();
     let body = move || {
         let links = content().hardware.links.iter().map(|link| link.name.clone()).collect();
-        // The way into the reader's own GPU is measured.
+        // The copy bandwidth of the reader's own device is measured, so that device has no menu of interconnects.
         let menu = loading
             .read_untracked()
             .chip

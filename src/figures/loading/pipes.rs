@@ -9,12 +9,12 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// The ems across the widest pipe.
+/// The width of the widest pipe, in ems.
 const WIDEST: f64 = 6.5;
-/// The ems between two parcels in a pipe.
+/// The spacing of the dashes that move along a pipe, in ems.
 const SPACING: f64 = 1.2;
 
-/// The picture when `share` of the weights have arrived.
+/// Draws the frame in which the fraction `share` of the weights has arrived.
 pub fn draw(sheet: Sheet, loading: &Loading, share: f64) -> Sketch {
     let (mut sketch, mut area, narrow) = (Sketch::default(), sheet.area.inset(0.1), sheet.narrow);
     let [mut bar, words] =
@@ -76,7 +76,7 @@ pub fn draw(sheet: Sheet, loading: &Loading, share: f64) -> Sketch {
     sketch
 }
 
-/// A pipe that is `across` wide, of which the weights fill `used`.
+/// Draws a pipe that is `across` ems wide, in which the moving weights take up a width of `used`.
 fn flow(sketch: &mut Sketch, space: Area, across: f64, used: f64, share: f64, narrow: bool) {
     let part = |from: f64, to: f64, width: f64| match narrow {
         true => Area::new(space.centre().0 - width / 2.0, space.y + from, width, to - from),
@@ -91,7 +91,7 @@ fn flow(sketch: &mut Sketch, space: Area, across: f64, used: f64, share: f64, na
     }
 }
 
-/// The memory as a tank, which fills from the bottom and can overflow.
+/// Draws the chip's memory as a tank, which fills from the bottom and can overflow.
 fn tank(sketch: &mut Sketch, mut area: Area, loading: &Loading, share: f64, narrow: bool) {
     let (chip, tone, capacity) = (&loading.chip, Tone::of(loading.chip.side), loading.capacity());
     let [name, about] = if narrow { area.take_bottom(2.8) } else { area.take_top(2.9) }.halves(0.5, 0.0, true);

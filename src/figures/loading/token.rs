@@ -1,4 +1,5 @@
-//! The second scene: every token reads the active weights again, so kinds of memory race.
+//! The second scene: generating each token reads all the active weights again, so memory bandwidth limits the speed.
+//! The scene races several kinds of memory.
 
 use content::{Mark, Rich, Side, Style};
 use estimate::calibration::DECODING_RANGE;
@@ -16,13 +17,13 @@ use crate::ui::diagram::Anchor::{End, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch, diagram};
 use crate::ui::{Note, Tone, explainer, fact, gauge, live, paragraphs, remark};
 
-/// No more tokens than this are drawn as blocks of their own.
+/// The most tokens that are drawn as separate blocks. With more tokens, each row is one continuous bar.
 const MOST_BLOCKS: f64 = 150.0;
 
 pub const SCENE: Scene =
     Scene { id: "token", label: || text().token_tab(), question: || text().question(), keys, parts, ..Scene::PLAIN };
 
-/// The model on each kind of memory, slowest first.
+/// The chosen model on each chip in the race, slowest first.
 fn racers(chosen: Loading<'static>) -> Vec<Loading<'static>> {
     let roles = &costs().devices;
     let chips = catalog::beside(&[&roles.desktop_cpu, &roles.desktop_gpu, &roles.gpu], chosen.chip);
@@ -41,7 +42,7 @@ fn ceiling(racer: &Loading) -> Rich {
     text().at_most(quantity(1.0 / racer.pass_seconds()))
 }
 
-/// The race lasts one token of the slowest.
+/// Draws the race, which lasts as long as the slowest chip takes to generate one token.
 fn draw(sheet: Sheet, racers: &[Loading], share: f64, answered: bool) -> Sketch {
     let (mut sketch, tokens) = (Sketch::default(), |racer: &Loading| racers[0].pass_seconds() / racer.pass_seconds());
     let most = tokens(&racers[racers.len() - 1]);
@@ -96,7 +97,7 @@ fn parts(state: State) -> Parts {
         let (slow, fast) = (&racers[0], &racers[racers.len() - 1]);
         let ratio = result("bandwidth-ratio", slow.pass_seconds() / fast.pass_seconds(), human::ratio);
         let mut words = text().token_answer(&*slow.chip.design.memory, &*fast.chip.design.memory, ratio);
-        // The slowest memory is usually a CPU's, and is written in its colour.
+        // The sentence gives the slowest memory the CPU's colour. Recolour it if that memory belongs to a GPU.
         let miscoloured = words.0.iter_mut().filter(|span| span.style == Style::Cpu && slow.chip.side == Side::Gpu);
         miscoloured.for_each(|span| span.style = Style::Gpu);
         words

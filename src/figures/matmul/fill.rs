@@ -1,4 +1,4 @@
-//! The first scene: two toy chips fill the cells of one small product.
+//! The first scene: two toy chips compute the cells of one small matrix product.
 
 use content::{Mark, PerSide, Rich, Side, Value};
 use estimate::Comparison;
@@ -18,7 +18,7 @@ use crate::ui::{Note, choice, dropdown, explainer, live, paragraphs, remark, sli
 const MODES: [(&str, &[Filler]); 3] =
     [("cpu", &[Filler::CPU]), ("gpu", &[Filler::GPU]), ("both", &[Filler::CPU, Filler::GPU])];
 const SPEEDS: [(&str, f64); 4] = [("0.25", 0.25), ("0.5", 0.5), ("1", 1.0), ("4", 4.0)];
-/// Ticks a second, at the usual speed.
+/// The playback speed at 1×, in ticks per second.
 const PACE: f64 = 8.0;
 
 pub const SCENE: Scene =

@@ -9,12 +9,12 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// The entries of A and B, which stay the same at every size: the digits of π and of e, brought down to 0 to 4.
+/// The entries of A and B, which stay the same at every size: the digits of π and of e, modulo 5.
 const DIGITS: [&[u8; 64]; 2] = [
     b"3141592653589793238462643383279502884197169399375105820974944592",
     b"2718281828459045235360287471352662497757247093699959574966967627",
 ];
-/// The largest side.
+/// The largest number of rows and columns in a matrix.
 pub const LARGEST: usize = 8;
 
 fn entry(matrix: usize, row: usize, col: usize) -> usize {
@@ -26,15 +26,15 @@ pub fn terms(n: usize, cell: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..n).map(move |k| (entry(0, cell / n, k), entry(1, k, cell % n)))
 }
 
-/// A moment of a product.
+/// The inputs for drawing one frame of the animation.
 pub struct Frame<'a> {
     pub n: usize,
     /// The chips that are shown.
     pub fillers: &'a [Filler],
     pub ticks: usize,
-    /// The ticks that a whole progress bar stands for.
+    /// The number of ticks that a full progress bar represents.
     pub longest: usize,
-    /// The output that is pointed at.
+    /// The index of the selected cell of C.
     pub cell: usize,
 }
 
@@ -112,7 +112,8 @@ fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, frame: &
     for cell in 0..n * n {
         let (area, added) = (place(grid, n, cell), filler.terms(n, cell, ticks));
         let at_work = added.is_some_and(|added| added < n);
-        // Finished waves alternate in strength, so that the finished picture still shows them.
+        // The workers compute cells in waves. Alternate waves differ in opacity, so that the final frame still shows
+        // them.
         let rest = if added.is_none() { 0.06 } else { [0.2, 0.38][cell / filler.workers % 2] };
         sketch.fill(area, 0.25, tone, if at_work { 1.0 } else { rest });
         let sum = added.map(|added| terms(n, cell).take(added).map(|(a, b)| a * b).sum::<usize>().to_string());
@@ -121,7 +122,7 @@ fn output(sketch: &mut Sketch, title: Area, grid: Area, filler: Filler, frame: &
     }
     sketch.outline(place(grid, n, frame.cell).inset(-0.04), 0.3, Tone::Neither, 1.0, 0.22);
 
-    // The bar stands for time, so the ticks end its row. The work done is beneath it.
+    // The bar represents time, so the tick count goes at the end of its row. The FLOP count goes on the row below.
     let size = (grid.w / 13.0).min(1.0);
     let row = |index: f64| Area::new(grid.x, grid.bottom() + 0.35 + 1.35 * index, grid.w, 1.2);
     let bar = Area::new(grid.x, row(0.0).y + 0.35, grid.w - 5.2 * size, 0.5);

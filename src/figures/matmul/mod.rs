@@ -1,4 +1,4 @@
-//! `matmul`: why does machine learning suit the second kind of chip?
+//! `matmul`: why does machine learning suit a GPU?
 
 mod fill;
 mod matrices;

@@ -1,4 +1,4 @@
-//! The second scene: four jobs of growing size, estimated for two chips and measured on the reader's.
+//! The second scene: four workloads of growing size, estimated for two chips and measured on the reader's devices.
 
 use content::{Rich, Side, Value};
 use estimate::Matchup;
@@ -16,7 +16,7 @@ use crate::scene::results::results;
 use crate::scene::{Parts, Scene, State, runs};
 use crate::ui::{group, remark, running};
 
-/// The most sequences that go through a transformer layer together, so that no array passes a GPU's usual limit.
+/// The most sequences that go through a transformer layer at once, so that no buffer exceeds a GPU's usual size limit.
 const CHUNK: usize = 8;
 
 pub const SCENE: Scene = Scene {

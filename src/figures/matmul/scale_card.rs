@@ -1,4 +1,4 @@
-//! One of the four jobs as a card: its shape, its work, and each chip's time and gauge.
+//! A card for one of the four workloads: its shape, its FLOP and bytes, and each chip's time and gauge.
 
 use content::{Rich, Side, Value};
 use estimate::matmul::{BATCH, SIDE, Scale, TOKENS, WIDTH};
@@ -36,7 +36,7 @@ fn lead(Outcome { winner, ratio }: Outcome) -> (Tone, Rich) {
     }
 }
 
-/// The two operands and the result, where a thin strip is one row or one column.
+/// Draws the shapes of the two operands and the result. A thin strip represents one row or one column.
 fn glyph(sheet: Sheet, scale: Scale) -> Sketch {
     let (mut sketch, gap) = (Sketch::default(), 1.3);
     let side = (sheet.area.h - 0.2).min((sheet.area.w - 2.0 * gap) / 3.0).max(0.5);

@@ -1,5 +1,5 @@
-//! Draws three things that surprise a newcomer: what must be copied, when a call ends, and what "busy" means.
-//! All are schematic.
+//! Draws three schematic diagrams of things that surprise a newcomer: what must be copied to the GPU, when an
+//! asynchronous call's work ends, and what GPU utilisation measures.
 
 use content::Rich;
 
@@ -8,12 +8,12 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// The calls that are timed.
+/// The number of GPU calls in the timing diagram.
 const CALLS: usize = 4;
-/// Moments across, and lanes down, in a strip of a GPU's work.
+/// The size of the grid that shows a GPU's activity: time slots across, and lanes down.
 const STRIP: (usize, usize) = (30, 4);
 
-/// Two memories, and what crosses between them.
+/// Draws CPU memory and GPU memory, and the data that is copied between them.
 pub fn copies(Sheet { mut area, .. }: Sheet) -> Sketch {
     let (mut sketch, width) = (Sketch::default(), 0.24 * area.w);
     let sides = [(area.take_left(width), Tone::Cpu, text().cpu()), (area.take_right(width), Tone::Gpu, text().gpu())];
@@ -43,7 +43,8 @@ pub fn copies(Sheet { mut area, .. }: Sheet) -> Sketch {
     sketch
 }
 
-/// Calls that return at once, the work that follows them, and two places to read the clock.
+/// Draws GPU calls that return at once, the work that they queue, and the wrong and right points at which to stop a
+/// timer.
 pub fn waiting(Sheet { area, .. }: Sheet) -> Sketch {
     let (mut sketch, mut area) = (Sketch::default(), area.centred(area.w, area.h.min(13.0)));
     let (early, late) = (area.take_top(2.4), area.take_bottom(2.4));
@@ -71,13 +72,13 @@ pub fn waiting(Sheet { area, .. }: Sheet) -> Sketch {
     sketch
 }
 
-/// Three ways for a GPU to be at work, and what "utilisation" reads for each.
+/// Draws three patterns of GPU activity, with the utilisation that is reported for each.
 pub fn utilisation(Sheet { mut area, .. }: Sheet) -> Sketch {
     let (mut sketch, (moments, lanes)) = (Sketch::default(), STRIP);
     let mut heading = area.take_top(1.4);
     sketch.write(heading.take_right(5.5), End, Tone::Label, text().reads());
     sketch.write(heading, Start, Tone::Label, text().strip_key()).fit(heading.w);
-    // Each has so many lanes at work, for so many moments of every ten.
+    // Each case has a label, the number of busy lanes, and the number of busy time slots in every ten.
     let cases = [(text().starved(), lanes, 3), (text().one_lane(), 1, 10), (text().full(), lanes, 10)];
     for (index, (name, busy, of_ten)) in cases.into_iter().enumerate() {
         let mut row = area.cell((1, 3), index, 0.2);

@@ -54,7 +54,7 @@ fn drawn(alternative: Rich, draw: fn(Sheet) -> Sketch) -> AnyView {
     diagram("lesson", alternative.to_string().into(), None, draw)
 }
 
-/// What training the small model takes at four batch sizes, against a free notebook's GPU.
+/// Bars for the memory needed to train the small model at four batch sizes, checked against a free notebook's GPU.
 fn batches() -> AnyView {
     let (model, chip) = (content().models.small(), catalog::chip(&costs().devices.free_gpu));
     let bytes =

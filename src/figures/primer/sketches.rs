@@ -1,4 +1,4 @@
-//! Draws the layers of software under PyTorch, and two ways to use two GPUs.
+//! Draws the software stack under PyTorch, and data and model parallelism on two GPUs.
 
 use content::Rich;
 
@@ -7,7 +7,7 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// The layers of the model that is split.
+/// The number of layers in the model of the parallelism diagram.
 const LAYERS: usize = 4;
 
 pub fn stack(sheet: Sheet) -> Sketch {

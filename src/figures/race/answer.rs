@@ -1,4 +1,4 @@
-//! The verdict as a sentence.
+//! Writes the race's result as the figure's headline sentence.
 
 use content::{Mark, Rich, Value};
 use estimate::{Lead, Verdict};
@@ -11,7 +11,8 @@ use super::text;
 /// From this size on, the sentence says "big" in place of the number.
 const BIG: f64 = 1024.0;
 
-/// A crossover lies between two sizes, so two digits are all that it has.
+/// Writes the size at which the GPU overtakes the CPU. It is interpolated between two sizes, so it gets only two
+/// significant digits.
 pub fn crossover_text(size: f64) -> String {
     human::count(human::round(size, 2))
 }
@@ -62,7 +63,7 @@ mod tests {
     use crate::figures::shared::matchup;
     use lab::{CpuResult, GpuResult, Machine, Point};
 
-    /// The answer when the CPU takes a second at each size, and the GPU these seconds.
+    /// The headline when the CPU takes one second at each size and the GPU takes `gpu_seconds`.
     fn measured(gpu_seconds: &[Option<f64>], size: Option<usize>) -> String {
         let timing = |seconds| Timing::new(vec![seconds]).unwrap();
         let point = |gpu: &Option<f64>| Point {

@@ -55,7 +55,7 @@ fn judge_guess(timings: &PairTimings, guess: usize) -> Option<Rich> {
     })
 }
 
-/// What copies do to a GPU that wins without them.
+/// Describes the result once copies to and from the GPU are counted. Returns `None` unless the GPU wins without them.
 fn with_copies(timings: &PairTimings) -> Option<Rich> {
     let verdict = Verdict::of(&timings.comparisons(&timings.with_copies))
         .filter(|_| timings.verdict().is_some_and(|without| without.last.outcome().winner == Some(Side::Gpu)))?;
@@ -68,7 +68,7 @@ fn with_copies(timings: &PairTimings) -> Option<Rich> {
     })
 }
 
-/// Names what ran: the workers at the headline's size, and the adapter.
+/// Describes the hardware that ran: the number of CPU workers at the headline's size, and the GPU adapter.
 fn machine(machine: &Machine, timings: &PairTimings, state: State) -> Vec<Rich> {
     let workers = timings.headline(&timings.cpu).and_then(|sample| {
         results().points.read().get(&(chosen_op(state), sample.size))?.cpu.as_ref().map(|cpu| cpu.workers)

@@ -1,4 +1,4 @@
-//! Run and Stop, the operation, the size, and the reader's guess.
+//! The race's controls: Run and Stop, the operation, the size, and the reader's guess at the crossover size.
 
 use formats::human;
 use kernels::Op;
@@ -10,9 +10,9 @@ use crate::scene::{State, runs};
 use crate::ui::chart::Plot;
 use crate::ui::{Problem, Unset, choice, number_field, rich, running};
 
-/// Where the guess starts: the middle of the sweep, which gives nothing away.
+/// The initial guess. It is in the middle of the range of sizes, so it does not hint at the answer.
 const FIRST_GUESS: &str = "180";
-/// Positions of the guess for each doubling of the size.
+/// The number of slider positions for each doubling of the size.
 const GUESSES_PER_OCTAVE: f64 = 4.0;
 
 pub fn controls(state: State, size_problem: Problem) -> AnyView {
@@ -37,13 +37,13 @@ pub fn controls(state: State, size_problem: Problem) -> AnyView {
     .into_any()
 }
 
-/// The control of the key `op`.
+/// The control that chooses the operation, and sets the link key `op`.
 pub fn op_choice(state: State) -> AnyView {
     let operations = vec![(Op::Matmul.name(), text().matmul()), (Op::Attention.name(), text().attention())];
     choice(state, key::OP, text().operation(), operations)
 }
 
-/// A handle that slides along the chart's own axis.
+/// The slider for the reader's guess, which moves along the chart's size axis.
 pub fn guess_slider(state: State, plot: Memo<Plot>, running: Memo<bool>) -> AnyView {
     let shown = Memo::new(move |_| state.whole(key::GUESS).is_some() && !running.get() && state.has_controls());
     let guess = move || state.whole(key::GUESS).unwrap_or(1) as f64;
@@ -55,7 +55,8 @@ pub fn guess_slider(state: State, plot: Memo<Plot>, running: Memo<bool>) -> AnyV
             state.set(key::GUESS, &size.to_string());
         }
     };
-    // The input moves in steps, so its own handle would miss the guess's rule by a little.
+    // The range input moves in steps, so its native thumb would be slightly off the guess's vertical line. A separate
+    // handle is drawn at the exact position.
     let share = move || {
         let (smallest, largest) = plot.read().x.range;
         ((guess() / smallest).ln() / (largest / smallest).ln()).to_string()

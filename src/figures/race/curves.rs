@@ -8,25 +8,25 @@ use lab::{Machine, Point};
 
 use super::{LARGEST_ESTIMATE, text, work};
 
-/// Sizes at which an estimate is drawn, for each doubling.
+/// The number of points on an estimated curve for each doubling of the size.
 const ESTIMATES_PER_OCTAVE: u32 = 16;
 
-/// The seconds of one run at one size.
+/// The time that the operation takes at one size.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub size: usize,
     pub seconds: f64,
-    /// The quickest and the slowest of a measurement's samples.
+    /// The shortest and the longest of the measured times, or `None` for an estimate.
     pub spread: Option<(f64, f64)>,
 }
 
-/// Two chips' times, each in order of size.
+/// The times of one CPU and one GPU, either measured or estimated. Each series is sorted by size.
 #[derive(Clone, Debug, PartialEq)]
 pub struct PairTimings {
     pub mark: Mark,
     pub cpu_name: String,
     pub gpu_name: String,
-    /// The GPU as the subject of a sentence.
+    /// The GPU's name as the subject of a sentence, such as "Your GPU".
     pub subject: String,
     pub cpu: Vec<Sample>,
     pub gpu: Vec<Sample>,
@@ -35,12 +35,12 @@ pub struct PairTimings {
     pub only: Option<usize>,
 }
 
-/// What the figure has to show. It always has at least one of the two contests.
+/// The data that the figure shows. At least one of `measured` and `estimated` is always present.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curves {
     pub op: Op,
     pub measured: Option<PairTimings>,
-    /// Shown before a run, and beside the CPU of a reader who has no GPU.
+    /// The estimates, which are shown before a run, and beside the measured CPU if the reader has no GPU.
     pub estimated: Option<PairTimings>,
 }
 
@@ -54,7 +54,7 @@ impl Curves {
         }
     }
 
-    /// The contest that the answer speaks of.
+    /// The timings that the headline describes: the measured ones if there are any, and otherwise the estimates.
     pub fn main(&self) -> &PairTimings {
         self.measured.as_ref().or(self.estimated.as_ref()).expect("there is an estimate until there is a measurement")
     }
@@ -108,7 +108,7 @@ impl PairTimings {
         }
     }
 
-    /// The sizes at which both the CPU and `gpu`, one of the two GPU series, have a time.
+    /// Compares the CPU with `gpu`, which is one of the two GPU series, at each size for which both have a time.
     pub fn comparisons(&self, gpu: &[Sample]) -> Vec<Comparison> {
         let comparison = |gpu: &Sample| {
             Some(Comparison { size: gpu.size as f64, cpu: at(&self.cpu, gpu.size)?.seconds, gpu: gpu.seconds })
@@ -116,13 +116,13 @@ impl PairTimings {
         gpu.iter().filter(|sample| self.only.is_none_or(|only| sample.size == only)).filter_map(comparison).collect()
     }
 
-    /// Who wins, with the GPU's data already in place.
+    /// Which chip wins, not counting copies to and from the GPU.
     pub fn verdict(&self) -> Option<Verdict> {
         Verdict::of(&self.comparisons(&self.gpu))
     }
 
-    /// The sample of `series` that the headline and the labels speak of: the one at the size that
-    /// was asked for or judged, so that the ratio of the labels is the headline's.
+    /// The sample of `series` that the headline and the line labels report. It is at the size that the reader asked
+    /// for, or else at the verdict's size, so that the ratio of the labels matches the headline.
     pub fn headline<'a>(&self, series: &'a [Sample]) -> Option<&'a Sample> {
         match self.only.or(self.verdict().map(|verdict| verdict.last.size as usize)) {
             Some(size) => at(series, size),
@@ -136,7 +136,7 @@ pub fn at(series: &[Sample], size: usize) -> Option<&Sample> {
 }
 
 impl Sample {
-    /// FLOP/s.
+    /// The speed in FLOP/s.
     pub fn rate(&self, op: Op) -> f64 {
         op.problem(self.size).flop() / self.seconds
     }

@@ -16,7 +16,7 @@ fn text() -> &'static ResultsText {
     &content().results
 }
 
-/// The button that opens it, with this class.
+/// The button that opens the export note, with the CSS class `class`.
 pub fn button(class: &'static str) -> AnyView {
     note_button(text().export(), class, || Note {
         title: text().export_title(),
@@ -31,7 +31,7 @@ fn body() -> AnyView {
         "csv" => results::csv([&*report.read()]),
         _ => Home::find().of(&report.read().link()),
     };
-    // A class's files land in one folder, so each has a name of its own.
+    // A teacher collects a whole class's files in one folder, so each file is named after its machine or its date.
     let file = move |form: &'static str| {
         Signal::derive(move || {
             let report = report.read();

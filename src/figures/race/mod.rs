@@ -80,13 +80,13 @@ fn keys() -> Vec<Key> {
     keys
 }
 
-/// The work of the race's job at `size`.
+/// The FLOP and the bytes of `op` at `size`.
 pub fn work(op: Op, size: usize) -> Work {
     let problem = op.problem(size);
     Work { flop: problem.flop(), bytes: problem.bytes() }
 }
 
-/// The key `op`.
+/// The link key `op`, which selects the operation.
 pub fn op_key() -> Key {
     Key::choice(key::OP, Op::ALL.map(Op::name), Op::Matmul.name())
 }
@@ -130,7 +130,7 @@ fn parts(state: State) -> Parts {
         {mark_buttons}
         {note_button(text().fair_link(), "", notes::fairness_note)}
     };
-    // The labels hold these outputs once they are measured. Until then they exist, and are empty.
+    // The line labels hold these outputs once they are measured. Until then, empty hidden outputs stand in for them.
     let unmeasured = crate::figures::shared::catalog::absent(move || {
         let absent = |name: &&str| {
             !plot.read().lines.iter().any(|line| line.label.output.is_some_and(|(shown, _)| shown == *name))

@@ -1,4 +1,4 @@
-//! What the race folds away: how it is estimated, what was measured, and how fair that is.
+//! The race's notes: how the estimate is computed, the table of measurements, and how fair the comparison is.
 
 use content::Rich;
 use estimate::{Matchup, Verdict};
@@ -17,7 +17,7 @@ use crate::scene::State;
 use crate::scene::results::results;
 use crate::ui::{Note, fact, live, paragraphs, rich};
 
-/// The estimate behind the figure, with menus for other chips.
+/// The note that explains the figure's estimate, with menus for choosing other chips.
 pub fn estimate_note(state: State) -> Note {
     let body = move || {
         vec![
@@ -28,7 +28,7 @@ pub fn estimate_note(state: State) -> Note {
     Note { title: text().estimate_title(), body: body.into() }
 }
 
-/// The estimate behind the prose's example.
+/// The note that explains the estimate for the example in the article's prose.
 pub fn example_note(size: usize) -> Note {
     Note { title: text().estimate_title(), body: (move || estimate(Op::Matmul, matchup::usual(), Some(size))).into() }
 }
@@ -64,7 +64,7 @@ fn range(op: Op, chips: Matchup, size: usize) -> Option<Rich> {
     )
 }
 
-/// Every point, with its median, its spread and its kernel.
+/// The note that lists every measurement, with its median time, its range of times and its kernel.
 pub fn results_note(state: State) -> Note {
     let row = |op: Op, size: usize, point: Point| {
         let cell = |result: Option<(&Timing, Rich)>| {
@@ -110,7 +110,7 @@ pub fn results_note(state: State) -> Note {
     Note { title: text().results_title(), body: body.into() }
 }
 
-/// The method, and the browser's handicap on each side.
+/// The note that explains the method, and how running in a browser slows the CPU and the GPU.
 pub fn fairness_note() -> Note {
     let body = || {
         let instructions = results().machine.read_untracked().instructions;

@@ -12,7 +12,7 @@ use crate::scene::content::ui;
 use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
-/// The outputs of the CPU's label and of the GPU's.
+/// The output names for the labels of the CPU's line and the GPU's line.
 pub const OUTPUTS: [&str; 2] = ["cpu-gflops", "gpu-gflops"];
 const COPIES_OUTPUT: &str = "gpu-copies-gflops";
 
@@ -24,7 +24,7 @@ pub struct View {
     pub guess: Option<usize>,
 }
 
-/// One line's worth of a contest.
+/// The samples and the styling of one line in the chart.
 struct Series<'a> {
     timings: &'a PairTimings,
     samples: &'a [Sample],
@@ -53,7 +53,7 @@ pub fn plot(curves: &Curves, view: &View) -> Plot {
         mark_verdict(&mut plot, op, curves.main());
     }
     if let Some(guess) = view.guess.map(|guess| guess as f64) {
-        // Its rule would run through the other words.
+        // Clear the other pins' labels, because the guess's vertical line would run through them.
         plot.pins.iter_mut().for_each(|pin| pin.words.clear());
         plot.pins.push(Pin {
             x: guess,
@@ -65,14 +65,14 @@ pub fn plot(curves: &Curves, view: &View) -> Plot {
     plot
 }
 
-/// Axes of size and of GFLOP/s that hold all the `dots`, and the sizes `also`.
+/// The size axis and the GFLOP/s axis, with ranges that cover all the `dots` and the extra sizes in `also`.
 pub fn axes(op: Op, dots: &[Dot], also: &[usize]) -> (Axis, Axis) {
     let extent = |values: &mut dyn Iterator<Item = f64>| {
         values.fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)))
     };
     let sizes = extent(&mut dots.iter().map(|dot| dot.x).chain(also.iter().map(|&size| size as f64)));
     let (slowest, fastest) = extent(&mut dots.iter().flat_map(|dot| dot.spread.map_or([dot.y; 2], <[f64; 2]>::from)));
-    // The room above the fastest line is for the axis's title.
+    // Leave space above the fastest line for the axis title.
     let rates = (10_f64.powf(slowest.log10().floor()), 10_f64.powf((1.4 * fastest).log10().ceil()));
     let x_title = if op == Op::Matmul { text().matmul_axis() } else { text().attention_axis() };
     (Axis::log(2, x_title, sizes), Axis::log(10, text().rate_axis(), rates))
@@ -81,7 +81,7 @@ pub fn axes(op: Op, dots: &[Dot], also: &[usize]) -> (Axis, Axis) {
 fn series(curves: &Curves, with_gpu: bool) -> Vec<Series<'_>> {
     let mut all = Vec::new();
     for timings in curves.measured.iter().chain(&curves.estimated) {
-        // Beside a measurement, an estimate steps back.
+        // An estimate is de-emphasised when it is shown beside a measurement.
         let aside = timings.mark != curves.main().mark;
         let mut add = |samples, name: String, tone, minor, output| {
             all.push(Series { timings, samples, name, tone, minor, output })
@@ -144,7 +144,7 @@ fn mark_verdict(plot: &mut Plot, op: Op, timings: &PairTimings) {
     if let Some(pair) =
         comparisons.windows(2).find(|pair| pair[1].size >= end).filter(|_| verdict.crossover().is_some())
     {
-        // The height of the CPU's line there, as a log-log chart draws it.
+        // Interpolate the height of the CPU's line at the crossover, on log-log axes to match the chart.
         let [before, after] =
             [pair[0], pair[1]].map(|comparison| op.problem(comparison.size as usize).flop() / comparison.cpu / 1e9);
         let share = (end / pair[0].size).ln() / (pair[1].size / pair[0].size).ln();

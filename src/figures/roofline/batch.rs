@@ -1,4 +1,4 @@
-//! The second scene: a growing batch walks a language model's decoding up the slope.
+//! The second scene: a larger batch raises the arithmetic intensity of decoding, which moves it up the roofline.
 
 use content::{Mark, Rich, Value};
 use estimate::calibration::DECODING_RANGE;
@@ -40,7 +40,7 @@ fn roof(decoding: &Decoding) -> Roof {
     Roof { peak: 1e12 * decoding.chip.working_tflops(false).value, bandwidth: decoding.chip.bandwidth() }
 }
 
-/// The most tokens a second for all its readers.
+/// The roofline's upper bound on tokens per second, summed over the whole batch.
 fn tokens(decoding: &Decoding) -> f64 {
     decoding.batch / roof(decoding).time(decoding.work()).seconds()
 }

@@ -1,4 +1,4 @@
-//! The devices of the first scene, published or measured, each with its roof and the jobs under it.
+//! The devices of the first scene, published or measured, each with its roofline and its speed on each operation.
 
 use content::{Device, Kind, Mark, PerSide, Rich, Side, Value};
 use estimate::roofline::Roof;
@@ -14,13 +14,13 @@ use crate::scene::content::content;
 use crate::scene::results::results;
 use crate::ui::{Row, Tone, fact, own_devices};
 
-/// Each side's outputs: peak, bandwidth, copy, launch and corner.
+/// Each side's output names: peak rate, memory bandwidth, copy bandwidth, launch overhead and ridge point.
 const OUTPUTS: PerSide<[&str; 5]> = PerSide {
     cpu: ["cpu-peak-gflops", "cpu-bandwidth-gb-s", "cpu-copy-gb-s", "cpu-launch-seconds", "cpu-ridge"],
     gpu: ["gpu-peak-gflops", "gpu-bandwidth-gb-s", "gpu-copy-gb-s", "gpu-launch-seconds", "gpu-ridge"],
 };
 
-/// The jobs with their names, by growing intensity.
+/// The plotted operations with their names, in order of increasing arithmetic intensity.
 pub fn operations() -> Vec<(Rich, Work)> {
     let streams = [(Probe::Add, text().add()), (Probe::Sum, text().sum()), (Probe::MatVec, text().matvec())];
     let stream = |(probe, name): (Probe, Rich)| {
@@ -38,12 +38,12 @@ pub fn operations() -> Vec<(Rich, Work)> {
 pub struct Machine {
     pub name: String,
     pub tone: Tone,
-    /// Measured, or estimated from what is published.
+    /// Whether the numbers were measured, or estimated from published specifications.
     pub mark: Mark,
     pub roof: Roof,
-    /// FLOP a second on each of the [`jobs`].
+    /// The speed in FLOP/s on each of the [`operations`].
     pub rates: Vec<Option<f64>>,
-    /// Its peak, bandwidth, copy rate, delay and corner.
+    /// The table's cells: peak rate, memory bandwidth, copy bandwidth, launch overhead and ridge point.
     figures: [Value; 5],
 }
 
@@ -78,7 +78,7 @@ impl Machine {
             .chain(placed)
             .map(|reading| reading.map(|reading| reading.rate()))
             .collect();
-        // On a noisy machine a matmul can outrun the loop of multiply-adds, and then it is the peak.
+        // On a noisy machine a matmul can beat the multiply-add loop that measures the peak, so take the fastest rate.
         let roof =
             Roof { peak: rates.iter().flatten().fold(survey.peak(), |a, &b| a.max(b)), bandwidth: survey.bandwidth() };
         let figures = [

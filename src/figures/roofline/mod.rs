@@ -45,7 +45,7 @@ fn describe(name: &str, roof: Roof) -> String {
         .to_string()
 }
 
-/// Log axes over these intensities, which hold these rates and leave room for a title above them.
+/// An empty log-log plot that spans `intensities` and covers `rates`, with space for a title above the highest rate.
 fn axes(intensities: (f64, f64), rates: impl Iterator<Item = f64>) -> Plot {
     let (least, most) = rates.fold((f64::MAX, f64::MIN), |(least, most), rate| (least.min(rate), most.max(rate)));
     Plot::on(
@@ -54,7 +54,7 @@ fn axes(intensities: (f64, f64), rates: impl Iterator<Item = f64>) -> Plot {
     )
 }
 
-/// A roof right across `plot`. Its ends lie outside, so that only its corner gets a dot.
+/// A roofline across the full width of `plot`. Its ends lie outside the plot, so that only the ridge point gets a dot.
 fn line(plot: &Plot, roof: Roof, (tone, mark): (Tone, Mark), name: &str) -> Line {
     let ((first, last), (number, unit)) = (plot.x.range, human::rate_parts(roof.peak));
     let corners = [first.min(roof.ridge()) / 2.0, roof.ridge(), last.max(roof.ridge()) * 2.0];

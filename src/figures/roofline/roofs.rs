@@ -1,4 +1,4 @@
-//! The first scene: each device's roof, with jobs of every intensity under it.
+//! The first scene: each device's roofline, with operations of varying arithmetic intensity plotted under it.
 
 use content::{Mark, Rich, Side, Value};
 use estimate::Work;
@@ -28,7 +28,7 @@ pub const SCENE: Scene = Scene {
     ..Scene::PLAIN
 };
 
-/// The machines that are drawn in full, and those that are only a faint roof behind them.
+/// The machines that are drawn in full (`main`), and the machines drawn only as a faint roofline (`behind`).
 #[derive(Clone, Debug, PartialEq)]
 struct ShownMachines {
     main: Vec<Machine>,

@@ -1,4 +1,5 @@
-//! The models and devices of the figures about cost: their keys, their controls, and their estimates' inputs.
+//! The models and devices that the cost figures share: their link keys, their controls, and the inputs to their
+//! estimates.
 
 use std::sync::OnceLock;
 
@@ -14,18 +15,18 @@ use crate::scene::content::{content, ui};
 use crate::scene::{KeyName, State, key};
 use crate::ui::{amount, dropdown, own_devices};
 
-/// The tokens of a fine-tune.
+/// The number of training tokens in a fine-tune.
 pub const TUNE_TOKENS: u64 = 1_000_000_000;
-/// The tokens of a full pre-training.
+/// The number of training tokens in a full pre-training run.
 pub const FULL_TOKENS: u64 = 2_000_000_000_000;
-/// The devices of a full pre-training.
+/// The number of devices in a full pre-training run.
 pub const FULL_COUNT: u64 = 2048;
 
 pub fn costs() -> &'static Costs {
     &content().costs
 }
 
-/// The fit to the content's published runs.
+/// The estimator's calibration, fitted to the published runs in the content.
 pub fn calibration() -> Calibration {
     static FITTED: OnceLock<Calibration> = OnceLock::new();
     *FITTED.get_or_init(|| Calibration::of(&content().runs))
@@ -53,7 +54,7 @@ pub fn beside(ids: &[&String], chosen: Chip<'static>) -> Vec<Chip<'static>> {
     others.chain(Some(chosen).filter(|chosen| !ids.contains(&&chosen.device.id))).collect()
 }
 
-/// The keys `model` and `device`, with these defaults.
+/// The link keys `model` and `device`, with the given defaults.
 pub fn keys(model: &str, device: &str) -> Vec<Key> {
     let models = content().models.models.iter().map(|model| model.id.as_str());
     vec![
@@ -86,7 +87,7 @@ pub fn device_menu(state: State) -> AnyView {
     device_menu_clearing(state, &[])
 }
 
-/// The same, where the keys `own` describe one device and so do not carry over to another.
+/// A device menu that also clears the link keys in `own`, whose values apply only to the previous device.
 pub fn device_menu_clearing(state: State, own: &'static [KeyName]) -> AnyView {
     own_devices::menu(state, key::DEVICE, ui().device(), own)
 }
@@ -95,7 +96,7 @@ pub fn bits_control(state: State) -> AnyView {
     amount(state, key::BITS, ui().bits(), vec![2.0, 3.0, 4.0, 8.0, 16.0, 32.0])
 }
 
-/// "one H100", or "8 × H100".
+/// Names a number of devices, such as "one H100" or "8 × H100".
 pub fn devices(chip: &Chip, count: f64) -> Rich {
     if count == 1.0 {
         ui().one_device(chip.device.noun())
@@ -104,17 +105,17 @@ pub fn devices(chip: &Chip, count: f64) -> Rich {
     }
 }
 
-/// An estimate that is a headline result.
+/// Formats an estimated number with `write`, and exposes it as the output called `name`.
 pub fn result(name: &'static str, number: f64, write: fn(f64) -> String) -> Value {
     Value::estimated(write(number)).output(name, number)
 }
 
-/// A count that may be small or vast: "0.42", "110", "9,200", "31M".
+/// Writes a quantity of any magnitude: "0.42", "110", "9,200", "31M".
 pub fn quantity(number: f64) -> String {
     if number >= 1e6 { human::brief(number) } else { human::significant(number, if number < 100.0 { 2 } else { 3 }) }
 }
 
-/// Outputs that have no number in this state.
+/// Renders an empty, hidden `<output>` for each of `names`, the outputs that have no value in the current state.
 pub fn absent(names: impl Fn() -> Vec<&'static str> + Send + 'static) -> AnyView {
     crate::ui::live(move || {
         names().into_iter().map(|name| view! { <output name=name hidden></output> }).collect_view().into_any()

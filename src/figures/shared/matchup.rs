@@ -1,4 +1,5 @@
-//! The CPU and the GPU that a scene estimates times for: their keys, their menus, and how a time comes about.
+//! The CPU and the GPU that a scene estimates times for: their link keys, their menus, and the note that explains an
+//! estimate.
 
 use content::{Device, Mark, RaceText, Rich, Side};
 use estimate::{Matchup, Time, Work};
@@ -14,12 +15,12 @@ fn text() -> &'static RaceText {
     &content().race.text
 }
 
-/// The keys `cpu` and `gpu`.
+/// The link keys `cpu` and `gpu`.
 pub fn keys() -> [Key; 2] {
     keys_offering(true)
 }
 
-/// The same without the reader's own devices, for a figure that draws those by itself.
+/// Like [`keys`], but without the reader's own devices, for a figure that draws those devices separately.
 pub fn published_keys() -> [Key; 2] {
     keys_offering(false)
 }
@@ -35,7 +36,7 @@ fn keys_offering(own: bool) -> [Key; 2] {
     ]
 }
 
-/// The chips that the content names.
+/// The default CPU and GPU, which the content names.
 pub fn usual() -> Matchup<'static> {
     named(&content().race.cpu, &content().race.gpu)
 }
@@ -49,7 +50,7 @@ pub fn chosen(state: State) -> Matchup<'static> {
     named(&state.get(key::CPU), &state.get(key::GPU))
 }
 
-/// A menu for each.
+/// The CPU menu and the GPU menu, side by side.
 pub fn menus(state: State) -> AnyView {
     group("two-columns", each_menu(state))
 }
@@ -58,7 +59,7 @@ pub fn each_menu(state: State) -> [AnyView; 2] {
     [own_devices::menu(state, key::CPU, text().cpu(), &[]), own_devices::menu(state, key::GPU, text().gpu(), &[])]
 }
 
-/// Each chip's gauge for `work`, with the facts behind it.
+/// Each chip's time gauge for `work`, with the specifications that the estimate uses.
 pub fn gauges(chips: Matchup, work: Work) -> AnyView {
     let chip = |class: &'static str, device: &Device, time: Time| {
         let delay = device.delay_us(chips.assumptions);
@@ -85,15 +86,16 @@ pub fn gauges(chips: Matchup, work: Work) -> AnyView {
     group("two-columns", [cpu, chip("gpu", chips.gpu, chips.gpu_time(work))])
 }
 
-/// The GPU's lead on `work` if either chip is slower than its peak.
+/// Describes the range of the GPU's speed-up on `work` if either chip runs slower than its peak.
 pub fn range(chips: Matchup, work: Work) -> Rich {
     let slowdown = chips.assumptions.slowdown.value;
     let [low, high] = chips.compare(0.0, work).range(slowdown).map(human::ratio);
     text().estimate_range(human::exact(slowdown) + "×", low, high)
 }
 
-/// What a scene's estimated times open, and a button that opens it too and may name the chips.
-/// `job` gives the work, and the paragraphs that say what it is.
+/// Returns a callback that opens the note explaining a scene's estimated times, and a button that opens the same note.
+/// The button's label names the chips if `names_chips` is set. `describe_work` returns the work that is estimated, and
+/// the paragraphs that describe it.
 pub fn explainer(
     state: State,
     names_chips: bool,

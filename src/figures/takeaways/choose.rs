@@ -1,4 +1,4 @@
-//! The third scene: CPU or GPU, for five kinds of job, from the same estimates as the other figures.
+//! The third scene: whether to use a CPU or a GPU in five use cases, from the same estimates as the other figures.
 
 use content::{Mark, PerSide, Rich, Side, Value};
 use estimate::decoding::Decoding;
@@ -16,7 +16,7 @@ use crate::scene::{Parts, Scene, State};
 use crate::ui::{Note, Tone, choice, explained, explainer, gauge, group, live, paragraphs, remark, rich};
 
 const USE_CASES: [&str; 5] = ["small", "preprocessing", "tuning", "serving", "pretraining"];
-/// The length of an answer that is served, and the bits of its model's weights.
+/// For the serving use case, the number of tokens in a response and the bits per model weight.
 const SERVED: (f64, f64) = (500.0, 8.0);
 
 pub const SCENE: Scene = Scene {
@@ -29,12 +29,12 @@ pub const SCENE: Scene = Scene {
     ..Scene::PLAIN
 };
 
-/// A job, with the CPU's time and the GPU's.
+/// A use case, with its estimated time on the CPU and on the GPU.
 #[derive(Clone, PartialEq)]
 struct UseCase {
     index: usize,
     about: Rich,
-    /// What its delay is.
+    /// The gauge's label for this use case's overhead: launches, copies or communication.
     overhead_label: Rich,
     times: PerSide<Time>,
 }
@@ -43,7 +43,7 @@ fn chips() -> [Chip<'static>; 2] {
     [&costs().devices.cpu, &costs().devices.gpu].map(|id| catalog::chip(id))
 }
 
-/// The runs of the CPU and of the GPU, if the job at `index` is a training.
+/// The training runs on the CPU and on the GPU, or `None` if the use case at `index` is not training.
 fn trainings(index: usize) -> Option<[Training<'static>; 2]> {
     let whole = |id: &str| Training { count: FULL_COUNT as f64, ..training(&costs().models.medium, FULL_TOKENS, id) };
     let ids = chips().map(|chip| &*chip.device.id);
@@ -117,7 +117,7 @@ impl UseCase {
         }
     }
 
-    /// What holds the loser back, and how sure that is.
+    /// Explains what limits the slower chip, and gives the uncertainty of the estimate.
     fn reason(&self) -> Rich {
         let loser = self.comparison().outcome().winner.map_or(Side::Cpu, Side::other);
         let reason = match self.times[loser].limit() {
@@ -133,7 +133,7 @@ impl UseCase {
         })
     }
 
-    /// For a training job, the GPU's lead if the CPU has a 16-bit unit and uses it.
+    /// For a training use case, the GPU's speed-up over the CPU's 16-bit matrix unit, if the CPU has one.
     fn lead_over_16_bit_cpu(&self) -> Option<f64> {
         let [cpu, gpu] = trainings(self.index)?;
         cpu.chip.half_tflops.map(|_| Training { cpu_half: true, ..cpu }.seconds() / gpu.seconds())

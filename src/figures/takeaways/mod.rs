@@ -29,12 +29,12 @@ fn text() -> &'static TakeawaysText {
     &content().takeaways
 }
 
-/// One epoch of the model with this id, on one of the device with that.
+/// One epoch of `tokens` tokens on a single device. `model` and `device` are ids in the content.
 fn training(model: &str, tokens: u64, device: &str) -> Training<'static> {
     Training::new(Network::of(&catalog::account(model)), tokens as f64, catalog::chip(device), catalog::calibration())
 }
 
-/// The fine-tune that the economics figure opens on.
+/// The economics figure's default fine-tune, on `device`.
 fn fine_tune(device: &str) -> Training<'static> {
     training(&catalog::costs().models.tuned, TUNE_TOKENS, device)
 }

@@ -1,4 +1,4 @@
-//! The first scene: five reasons.
+//! The first scene: five reasons why machine learning uses GPUs.
 
 use content::Rich;
 use estimate::Chip;
@@ -17,7 +17,7 @@ use crate::ui::{Tone, fact};
 
 pub const SCENE: Scene = scene("reasons", || text().reasons_tab(), |_| reasons());
 
-/// Two squares whose areas are in this ratio: the GPU's, and that of what it is `against`.
+/// Two squares whose areas are in `ratio`: one for the GPU, and one in the tone `against` for the baseline.
 fn squares(ratio: f64, against: Tone) -> AnyView {
     let square = |tone: Tone, area: f64| view! { <span class=tone.name() style:--side=format!("{:.3}", area.min(1.0).sqrt())></span> };
     view! { <div class="squares" aria-hidden="true">{square(Tone::Gpu, ratio)} {square(against, 1.0 / ratio)}</div> }

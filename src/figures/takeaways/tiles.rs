@@ -17,7 +17,7 @@ pub struct Tile {
     pub picture: AnyView,
     pub tone: Tone,
     pub number: Value,
-    /// The rest of the number's sentence.
+    /// The rest of the sentence that starts with `number`.
     pub about: Rich,
 }
 

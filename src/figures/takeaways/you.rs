@@ -1,4 +1,4 @@
-//! The second scene: what it means for four kinds of reader.
+//! The second scene: what GPUs mean for someone who is learning, researching, serving a model or paying for one.
 
 use content::{Rich, Value};
 use estimate::calibration::TRAINING_RANGE;
@@ -15,16 +15,17 @@ use crate::scene::{Parts, Scene};
 use crate::ui::diagram::{Area, Sheet, Sketch, diagram};
 use crate::ui::{Tone, group, paragraphs};
 
-/// The tokens of a first experiment.
+/// The number of training tokens in a learner's first experiment.
 const LEARNER_TOKENS: u64 = 100_000_000;
-/// The readers of a busy server.
+/// The batch size of a busy server, which is its number of concurrent users.
 const BATCH: f64 = 64.0;
-/// More squares of one colour could not be told apart.
+/// The most squares that are drawn in one colour. With more, they would be too small to tell apart.
 const MOST_SQUARES: f64 = 3000.0;
 
 pub const SCENE: Scene = scene("you", || text().you_tab(), |_| for_you());
 
-/// So many squares of one colour and then of another, over a `key` to them. Grey ones are empty.
+/// Draws a grid of squares above the legend `key`. Each of `runs` gives a number of squares and their colour. Grey
+/// squares represent the time left.
 fn tally(runs: [(f64, Tone); 2], key: Rich) -> AnyView {
     let [first, second] = runs.map(|(count, _)| count.clamp(0.0, MOST_SQUARES).round() as usize);
     let draw = move |Sheet { area, .. }: Sheet| {

@@ -44,7 +44,7 @@ fn milestones() -> &'static [Milestone] {
     &content().milestones.milestones
 }
 
-/// The chips of the line that the runs are compared with, each with its date.
+/// The chips on the single-chip line that the training runs are compared with, each with the middle of its launch year.
 fn chips() -> Vec<(f64, Chip<'static>)> {
     content()
         .milestones
@@ -66,7 +66,7 @@ fn axis_names() -> [Rich; 3] {
     [text().flop(), text().parameters(), text().count()]
 }
 
-/// The first run that has this measure, and the largest that is not a rumour, with their values.
+/// The first run and the largest run that have a value for `measure`, with those values. Rumoured values are ignored.
 fn extremes(measure: Measure) -> Option<[(&'static Milestone, f64); 2]> {
     let known = || {
         milestones().iter().filter_map(move |run| {
@@ -90,7 +90,7 @@ fn answer(measure: Measure) -> Rich {
     }
 }
 
-/// Each claim about a run, with its label and its number in words.
+/// Each fact about a run, as its label, its sourced claim if there is one, and its formatted value.
 fn claims(run: &Milestone) -> [(Rich, Option<&Claim>, Value); 5] {
     fn entry<'a>(
         label: Rich,

@@ -1,4 +1,4 @@
-//! Draws the milestones against time on a log axis, over the growth of one chip.
+//! Plots the milestone training runs by date on a log scale, above a line that shows the growth of a single chip.
 
 use content::{Basis, Milestone};
 use estimate::history::{CHIP_DAYS, Measure};
@@ -9,9 +9,9 @@ use crate::ui::Tone;
 use crate::ui::diagram::Anchor::{End, Middle, Start};
 use crate::ui::diagram::{Area, Sheet, Sketch};
 
-/// The ems across a marker.
+/// The width of a marker, in ems.
 const MARKER: f64 = 0.85;
-/// The ems from a point at which its label is tried.
+/// The distances from a point, in ems, at which to try placing its label.
 const LABEL_DISTANCES: [f64; 3] = [0.85, 1.7, 2.6];
 
 pub fn tone(run: &Milestone) -> Tone {
@@ -26,7 +26,8 @@ fn around((x, y): (f64, f64), size: f64) -> Area {
     Area::new(x - size / 2.0, y - size / 2.0, size, size)
 }
 
-/// A GPU run is round and a TPU run square. An estimate is hollow, and a rumour holds a question mark.
+/// Draws a run's marker: round for GPUs and square for TPUs. An estimated value is hollow, and a rumoured value holds a
+/// question mark.
 fn marker(sketch: &mut Sketch, at: (f64, f64), tone: Tone, basis: Basis) {
     let (size, radius) =
         (if basis == Basis::Rumoured { 1.3 * MARKER } else { MARKER }, if tone == Tone::Neither { 0.08 } else { 1.0 });
@@ -37,14 +38,15 @@ fn marker(sketch: &mut Sketch, at: (f64, f64), tone: Tone, basis: Basis) {
     }
 }
 
-/// Writes labels beside their points, wherever each is clear of all that came before.
+/// Places labels beside their points, so that no label overlaps anything that was placed earlier.
 struct Labeller {
     within: Area,
     taken: Vec<Area>,
 }
 
 impl Labeller {
-    /// The nearest free place, with a line to it if that is not right beside the point.
+    /// Reserves and returns the nearest free area for a label. Draws a leader line if the area is not next to the
+    /// point.
     fn place(
         &mut self,
         sketch: &mut Sketch,
@@ -84,12 +86,12 @@ impl Labeller {
     }
 }
 
-/// Roughly, in ems.
+/// The approximate width of `words`, in ems.
 fn width(words: &str) -> f64 {
     words.chars().map(|letter| if letter.is_uppercase() || letter == 'm' { 0.72 } else { 0.55 }).sum()
 }
 
-/// Names the point that is meant where no place is free, over whatever words are there.
+/// Labels the selected point when there is no free area for its label, removing any text that the label would cover.
 fn tag(sketch: &mut Sketch, within: Area, (x, y): (f64, f64), name: &str) {
     let w = width(name) + 1.0;
     let place = Area::new((x - w / 2.0).min(within.right() - w).max(within.x), y - 2.3, w, 1.4);
@@ -212,7 +214,8 @@ pub fn draw(sheet: Sheet, measure: Measure, pointed: usize) -> Sketch {
     if let Some((point, name)) = unplaced {
         tag(&mut sketch, area, point, name);
     }
-    // A wide spot for each run catches a finger, and a narrow one over those settles who is nearest.
+    // Each run gets a large hit area for touch, and smaller ones on top so that the nearest run wins where areas
+    // overlap.
     for size in [3.0, 1.8, 1.1] {
         sketch
             .spots

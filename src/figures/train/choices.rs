@@ -1,4 +1,4 @@
-//! The link keys that all three scenes share, and the run that they ask for.
+//! The link keys that all three scenes share, and the training request that they describe.
 
 use formats::keys::{Key, Unit};
 use lab::{TrainingRequest, TrainingSetup};
@@ -8,7 +8,7 @@ use train::{BATCHES, Hyperparameters, Size};
 use super::{key, own_text};
 use crate::scene::{State, runs};
 
-/// The temperatures that can be chosen. Any other is taken as the nearest.
+/// The sampling temperatures on offer. Any other value in a link is rounded to the nearest of these.
 pub const TEMPERATURES: [f64; 6] = [0.2, 0.5, 0.8, 1.0, 1.5, 2.0];
 
 pub fn keys() -> Vec<Key> {
@@ -24,12 +24,12 @@ pub fn keys() -> Vec<Key> {
     ]
 }
 
-/// The one of `all` whose `temperature` is nearest to `wanted`.
+/// The item in `all` whose `temperature` is nearest to `wanted`.
 pub fn nearest<T>(all: &[T], temperature: impl Fn(&T) -> f64, wanted: f64) -> Option<&T> {
     all.iter().min_by(|a, b| (temperature(a) - wanted).abs().total_cmp(&(temperature(b) - wanted).abs()))
 }
 
-/// What the keys ask for. The lab is told of every change.
+/// The training request that the link keys describe. Every change to it is passed on to the lab.
 pub fn request(state: State) -> Memo<TrainingRequest> {
     let request = Memo::new(move |_| {
         let size = state.among(key::SIZE, &Size::ALL);

@@ -13,9 +13,9 @@ use crate::scene::results::results;
 use crate::scene::{State, runs};
 use crate::ui::{Note, Unset, button, dropdown, field, group, live, note_button, paragraphs, running, save_button};
 
-/// Run and Reset.
+/// The Run and Reset buttons.
 pub fn run_buttons(state: State, request: Memo<TrainingRequest>) -> AnyView {
-    // Whether this setup can go on, if it has been trained at all.
+    // Whether training with this setup can be resumed, or `None` if the setup has not been trained at all.
     let resumes = Memo::new(move |_| {
         let (request, trained) = (request.read(), results().trainings.read());
         let own = trained.iter().find(|trained| trained.setup == request.setup)?;
@@ -29,7 +29,7 @@ pub fn run_buttons(state: State, request: Memo<TrainingRequest>) -> AnyView {
     let start = Callback::new(move |()| {
         runs::start(Request::Train { request: request.get(), resume: resumes.get() == Some(true) })
     });
-    // Once it is there it stays, so that it does not vanish under the keyboard's focus.
+    // Once the Reset button appears it stays, so that it cannot vanish while it has keyboard focus.
     let has_run = Memo::new(|had: Option<&bool>| {
         had == Some(&true) || results().is_running(&Run::Train) || !results().trainings.read().is_empty()
     });
@@ -55,7 +55,7 @@ pub fn parameters(model: Model) -> String {
     human::brief(human::round(model.parameters() as f64, 2))
 }
 
-/// A button for the settings that fold away.
+/// The button that opens the note with the advanced settings.
 pub fn settings(state: State, request: Memo<TrainingRequest>) -> AnyView {
     let body = move || {
         let usual_steps = text().usual_steps(human::count(DEFAULT_TRAINING_STEPS as f64)).to_string();
@@ -76,7 +76,7 @@ pub fn settings(state: State, request: Memo<TrainingRequest>) -> AnyView {
     live(move || (state.has_controls()).then(open).into_any())
 }
 
-/// How a run is made.
+/// The note that explains how the model is trained and measured.
 pub fn method(shown: Memo<ShownRun>) -> Note {
     let body = move || {
         let (model, count) = (shown.read_untracked().model, |number: usize| human::count(number as f64));

@@ -1,4 +1,4 @@
-//! The second scene: how far apart the two losses are, and why.
+//! The second scene: the gap between the CPU's loss and the GPU's loss, and its causes.
 
 use content::{Mark, Rich, Trace};
 use formats::human;
@@ -12,7 +12,7 @@ use crate::scene::{Parts, Scene, State};
 use crate::ui::chart::{self, Axis, Chart, Dot, Label, Line, Plot, Probe, Ticks};
 use crate::ui::{Notes, Tone, choice, group, live, note_button, rich};
 
-/// A smaller gap, or none, is drawn at this one.
+/// The lowest gap on the log axis. Smaller gaps, including zero, are drawn at this value.
 const FLOOR: f64 = 1e-9;
 
 pub const SCENE: Scene = Scene {
@@ -37,7 +37,7 @@ fn widest(gaps: &[(u32, f64)]) -> Option<(u32, f64)> {
     gaps.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
-/// A gap with all its zeros, which show how small it is.
+/// Writes a gap as a plain decimal, because its leading zeros show how small it is.
 fn in_full(gap: f64) -> String {
     let gap = gap.max(FLOOR);
     format!("{gap:.*}", (1.0 - gap.log10().floor()).max(0.0) as usize)
@@ -50,14 +50,15 @@ fn answer(shown: &ShownRun) -> Rich {
     text().gap_answer(bits(shown), number)
 }
 
-/// The median change in the loss from one kept step to the next, which is about what other batches would do.
+/// The median change in loss between consecutive recorded steps. It approximates how much the loss would differ with
+/// other batches.
 fn median_loss_change(trace: &Trace) -> Option<f64> {
     let mut changes: Vec<f64> = trace.points.windows(2).map(|pair| (pair[1].2 - pair[0].2).abs()).collect();
     changes.sort_unstable_by(f64::total_cmp);
     changes.get(changes.len() / 2).copied()
 }
 
-/// `exact` is the 32-bit run that a 16-bit one is shown beside.
+/// Plots the gap at each step. When `shown` is a 16-bit run, `exact` is the 32-bit run to draw beside it.
 fn plot(shown: &ShownRun, exact: Option<&ShownRun>) -> Plot {
     let runs: Vec<Curve> = (exact.into_iter().chain([shown]))
         .map(|shown| {

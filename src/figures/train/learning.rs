@@ -1,4 +1,4 @@
-//! The first scene: both devices' losses, against their own time or against steps.
+//! The first scene: both devices' loss curves, against each device's training time or against the step number.
 
 use content::{Mark, PerSide, Reached, Rich, Side, Trace};
 use estimate::Outcome;
@@ -15,11 +15,11 @@ use crate::scene::{Parts, Scene, State};
 use crate::ui::chart::{self, Axis, Chart, Dot, Label, Line, Plot, Probe, Ticks};
 use crate::ui::{Notes, Slider, Tone, choice, group, live, note_button, remark};
 
-/// The places across the chart that can be pointed at.
+/// The number of positions across the chart that the reader can point at.
 const PROBES: u32 = 40;
 const OUTPUTS: PerSide<[&str; 2]> = PerSide { cpu: ["cpu-loss", "cpu-step"], gpu: ["gpu-loss", "gpu-step"] };
 
-/// The axis that counts steps, and not seconds.
+/// The value of the `axis` key that plots against steps rather than seconds.
 const BY_STEPS: &str = "steps";
 
 pub const SCENE: Scene = Scene {

@@ -1,4 +1,5 @@
-//! The text to learn from: Alice, or what the reader has pasted. Theirs lasts for the visit.
+//! The training text: Alice in Wonderland, or text that the reader pastes. Pasted text lasts until the page is closed
+//! or reloaded.
 
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use crate::ui::{button, group, notices, remark, rich};
 thread_local! {
 
     static OWN: ArcRwSignal<Option<Arc<Corpus>>> = ArcRwSignal::default();
-    /// What is in the field, whether or not it could be used.
+    /// The contents of the text area, whether or not they are valid training text.
     static DRAFT: ArcRwSignal<String> = ArcRwSignal::default();
 }
 
@@ -40,13 +41,13 @@ fn cause(bad: BadText) -> Rich {
     }
 }
 
-/// The field, its buttons, and what is in use.
+/// The text area, its buttons, and a line that says which text is in use.
 pub fn editor() -> AnyView {
     let refused = RwSignal::new(None::<BadText>);
     let choose = move |chosen: Result<Option<Corpus>, BadText>| {
         refused.set(chosen.map(|corpus| OWN.with(|own| own.set(corpus.map(Arc::new)))).err());
     };
-    // A Mac may store é as two characters.
+    // Normalise to NFC, because a Mac may store é as two code points.
     let pasted = || String::from(JsString::from(DRAFT.with(ArcRwSignal::get)).normalize("NFC"));
     let in_use = || match own() {
         Some(corpus) => text().own_in_use(count(corpus.characters()), count(corpus.symbols())),

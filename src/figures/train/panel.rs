@@ -1,4 +1,4 @@
-//! Beside the curves: each device's speed, and what it writes.
+//! The panel beside the loss curves: each device's training speed, and a sample of the text that its model generates.
 
 use content::{PerSide, Rich, Side, Trace, Value};
 use formats::human;
@@ -19,7 +19,7 @@ fn number(shown: &ShownRun, name: &'static str, number: f64, write: fn(f64) -> S
     Value { output: shown.output(name, number), ..write(number).into() }
 }
 
-/// How many workers ran, or how many launches a step takes.
+/// Describes the number of CPU workers, or the number of GPU kernel launches per step.
 pub fn workers_or_launches(side: Side, trace: &Trace) -> Rich {
     match (side, human::count(trace.count as f64)) {
         (Side::Cpu, _) if trace.count == 1 => text().one_worker(),
@@ -43,14 +43,17 @@ fn figures(shown: &ShownRun, side: Side) -> AnyView {
         (quantity(last.2.exp()).into(), text().perplexity()),
     ];
     view! {
-        <p class="trainee-title">{heading} " " <span>{rich(workers_or_launches(side, trace))}</span> " " <span>{rich(step)}</span></p>
+        <p class="trainee-title">
+            {heading} " " <span>{rich(workers_or_launches(side, trace))}</span> " " <span>{rich(step)}</span>
+        </p>
         {group("stats", stats.map(|(number, label)| stat(Tone::of(side), number.into(), label, None)))}
     }
     .into_any()
 }
 
 pub fn panel(shown: Memo<ShownRun>, side: Side, temperature: Memo<f64>) -> AnyView {
-    // A run that can no longer write has only the temperatures that it was asked for.
+    // A run that can no longer generate text has samples only at the temperatures requested earlier, so use the
+    // nearest.
     let sample = Memo::new(move |_| {
         let shown = shown.read();
         nearest(&shown.run.trace(side)?.samples, |sample| sample.0, temperature.get()).cloned()

@@ -1,4 +1,5 @@
-//! The run that a scene shows: this visit's with the chosen settings or, until there is one, a recorded one.
+//! The training run that a scene shows: the reader's own run with the chosen settings or, until there is one, a
+//! recorded run.
 
 use content::{Mark, Rich, Side, Trace, Trained, Value};
 use formats::human;
@@ -16,13 +17,13 @@ use crate::ui::{group, remark, running};
 pub struct ShownRun {
     pub run: Trained,
     pub model: Model,
-    /// Measured, or recorded.
+    /// Whether the run was measured on the reader's devices or recorded on another machine.
     pub mark: Mark,
     software: bool,
 }
 
 impl ShownRun {
-    /// What the keys ask for, and the run that is shown for that.
+    /// Returns memos of the training request in the link, and of the run to show for that request.
     pub fn follow(state: State) -> (Memo<TrainingRequest>, Memo<Self>) {
         let request = choices::request(state);
         (request, Memo::new(move |_| Self::of(&request.read().setup)))
@@ -46,12 +47,12 @@ impl ShownRun {
         self.mark == Mark::Measured
     }
 
-    /// The sides that have run. There is at least one.
+    /// The trace of each side that has run. There is at least one.
     pub fn traces(&self) -> impl Iterator<Item = (Side, &Trace)> + Clone {
         Side::BOTH.into_iter().zip(self.run.traces()).filter_map(|(side, trace)| Some((side, trace?)))
     }
 
-    /// A side, as a label.
+    /// The device's name for use as a label.
     pub fn label(&self, side: Side) -> Rich {
         match side {
             Side::Cpu => text().cpu(),
@@ -60,7 +61,7 @@ impl ShownRun {
         }
     }
 
-    /// A side, in a sentence.
+    /// The device's name for use in a sentence.
     pub fn name(&self, side: Side) -> Rich {
         match (side, self.is_measured()) {
             (Side::Cpu, true) => text().your_cpu(),
@@ -71,17 +72,17 @@ impl ShownRun {
         }
     }
 
-    /// A number of this run, with its mark.
+    /// Marks a formatted number as measured or recorded, to match this run.
     pub fn marked(&self, words: String) -> Value {
         Value::marked(words, self.mark.clone())
     }
 
-    /// An output, which only this visit's run may fill.
+    /// The output `name` with its value, or `None` for a recorded run, because only measured runs fill outputs.
     pub fn output(&self, name: &'static str, number: f64) -> Option<(&'static str, f64)> {
         self.is_measured().then_some((name, number))
     }
 
-    /// Whose run it is.
+    /// Says where the run comes from, and which text it was trained on.
     fn origin(&self) -> Rich {
         if !self.is_measured() {
             let (machine, batch) = (content().recorded.machine.plain(), human::count(self.run.batch as f64));
@@ -92,7 +93,8 @@ impl ShownRun {
     }
 }
 
-/// Whose run it is and what to `notice` in it or, while one is under way, its progress. Messages follow.
+/// The caption: the run's origin and the scene's `notice`, or the progress while a run is under way. Any messages about
+/// the run come last.
 pub fn caption(shown: Memo<ShownRun>, notice: impl Fn() -> Rich + Send + Sync + 'static) -> AnyView {
     let words = remark("", move || shown.read().origin().then(notice()));
     group("train-caption", [running::progress(), words, running::messages(Run::Train.into(), None.into())])

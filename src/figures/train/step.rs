@@ -1,4 +1,4 @@
-//! The third scene: where a step's time goes, and what that pace means for a real model.
+//! The third scene: where a training step's time goes, and how long a real model would take at the same speed.
 
 use content::{Mark, Rich, Side, Trace, TrainingRun, Value};
 use estimate::training::Network;
@@ -22,7 +22,7 @@ pub const SCENE: Scene = Scene {
     ..Scene::PLAIN
 };
 
-/// The published run that a pace is scaled to: the one with the least arithmetic.
+/// The published run to which the measured speed is extrapolated. [`Self::find`] picks the run with the fewest FLOP.
 #[derive(Clone, Copy)]
 struct ReferenceRun(&'static TrainingRun);
 
@@ -32,7 +32,7 @@ impl ReferenceRun {
         least.expect("the content's checks ask for a published run")
     }
 
-    /// The longest run of a model of the same size.
+    /// The published run with the most tokens among models of the same size.
     fn longest(self) -> Self {
         let alike = content().runs.training.iter().filter(|run| run.parameters == self.0.parameters);
         alike.max_by(|a, b| a.tokens.total_cmp(&b.tokens)).map_or(self, Self)
@@ -55,7 +55,7 @@ impl ReferenceRun {
     }
 }
 
-/// FLOP a second, over whole steps.
+/// The training speed in FLOP/s, averaged over whole steps.
 fn rate(shown: &ShownRun, trace: &Trace) -> f64 {
     shown.run.flop / trace.pace()
 }
@@ -87,7 +87,8 @@ fn split(shown: &ShownRun, side: Side, trace: &Trace) -> AnyView {
     view! {
         <div class=format!("step-split {}", Tone::of(side).name())>
             <p class="trainee-title">
-                <b>{rich(shown.label(side))}</b> " " <span>{rich(workers_or_launches(side, trace))}</span> " " <span>{rich(pace)}</span>
+                <b>{rich(shown.label(side))}</b> " " <span>{rich(workers_or_launches(side, trace))}</span> " "
+                <span>{rich(pace)}</span>
             </p>
             <div class="segments">{shares(side, trace).map(segment).collect_view()}</div>
             <ul>{shares(side, trace).map(part).collect_view()}</ul>

@@ -1,4 +1,4 @@
-//! Draws one side's standings as bars.
+//! Draws the speeds of the CPU's or the GPU's rungs as bars.
 
 use content::{Side, Value};
 use formats::human;
@@ -22,10 +22,10 @@ pub const OUTPUTS: [&str; OWN + 1] = [
     "own-gflops",
 ];
 
-/// What pressing a rung does, and which is pressed.
+/// The callback that selects a rung when it is pressed, and the index of the selected rung.
 pub type Chooser = (Callback<usize>, Memo<usize>);
 
-/// One side's bars. The reader's own is there if it has a score, or if it is `awaited`.
+/// The bars for one side. The row for the reader's kernel is shown if it has a score, or if `always_show_own` is set.
 pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, always_show_own: bool) -> AnyView {
     let top = move || if side == Side::Gpu { OWN + 1 } else { FIRST_GPU_RUNG };
     let fastest = Memo::new(move |_| {
@@ -61,7 +61,7 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, al
             .into_any(),
             None => view! { <span>{words}</span> }.into_any(),
         };
-        // Beside the name if there is a bar, and else in the bar's place.
+        // A rung's remark goes beside its name if the rung has a bar, and in place of the bar otherwise.
         let aside = move |has_bar: bool| {
             move || {
                 standings
@@ -73,7 +73,11 @@ pub fn bars(standings: Memo<Standings>, side: Side, chooser: Option<Chooser>, al
         };
         let width = move || format!("{:.2}%", rate.get().map_or(0.0, |rate| 100.0 * rate / fastest.get()));
         view! {
-            <li class="rung" class:own=place == OWN hidden=move || place == OWN && !always_show_own && rate.get().is_none()>
+            <li
+                class="rung"
+                class:own=place == OWN
+                hidden=move || place == OWN && !always_show_own && rate.get().is_none()
+            >
                 <span>{name} " " {aside(true)}</span>
                 <span class="bar-track" class:empty=move || rate.get().is_none()>
                     <span style:width=width></span>

@@ -1,4 +1,4 @@
-//! The ladder's speeds: what this visit measured or, before a run, another machine's record.
+//! The speed of each rung: measured on the reader's devices or, before a run, recorded on another machine.
 
 mod bars;
 
@@ -16,13 +16,13 @@ use crate::scene::results::results;
 
 pub use bars::bars;
 
-/// The place of the reader's kernel, above the last rung.
+/// The index of the reader's kernel, which comes after the last rung.
 pub const OWN: usize = RUNGS.len();
-/// Two rungs whose samples overlap are level, unless their medians are this many times apart.
+/// Two rungs whose timing samples overlap count as equally fast, unless their medians differ by at least this factor.
 const MOST_NOISE: f64 = 1.3;
 const F16: usize = OWN - 1;
 
-/// How a rung compares with the one below.
+/// How a rung's speed compares with the previous rung's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
     Faster(f64),
@@ -32,7 +32,7 @@ pub enum Change {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standings {
-    /// None before a run.
+    /// The results from the reader's devices, or `None` before a run.
     measured: Option<LadderResults>,
     own: Option<Score>,
 }
@@ -51,18 +51,18 @@ impl Standings {
         Self { measured: results().ladder.get(), own }
     }
 
-    /// The measured, if this side took part in it. If not, the side shows its record.
+    /// The measured results, if `side` took part in the run. Otherwise that side shows its recorded results.
     pub fn measured(&self, side: Side) -> Option<&LadderResults> {
         self.measured.as_ref().filter(|measured| measured.sides.contains(&side))
     }
 
-    /// The size of a score that is not at the measured's.
+    /// The matrix size at which a rung was timed, if it differs from the run's size.
     fn other_size(&self, place: usize) -> Option<usize> {
         Some(self.score(place)?.size)
             .filter(|&size| self.measured.as_ref().is_some_and(|measured| measured.size != size))
     }
 
-    /// Whether some rung of a side was too slow for the measured's size.
+    /// Whether any rung of `side` was too slow for the run's matrix size, and was timed at a smaller size.
     pub fn mixes_sizes(&self, side: Side) -> bool {
         places(side).any(|place| self.other_size(place).is_some())
     }
@@ -71,7 +71,7 @@ impl Standings {
         if place == OWN { self.own.as_ref() } else { self.measured.as_ref()?.scores.get(&place)?.as_ref().ok() }
     }
 
-    /// FLOP a second.
+    /// The rung's speed in FLOP/s.
     pub fn rate(&self, place: usize) -> Option<f64> {
         match self.measured(side_of_rung(place)) {
             None if place < OWN => {
@@ -96,7 +96,8 @@ impl Standings {
         }
     }
 
-    /// A number of this side, marked as what it is. Only a measured one is an output.
+    /// Marks a number as measured, published or recorded, according to where the results of `side` come from. Only a
+    /// measured number becomes an output.
     fn marked(&self, side: Side, words: String, output: (&'static str, f64)) -> Value {
         match (self.measured(side), &record(side).source) {
             (Some(_), _) => Value::marked(words, Mark::Measured).output(output.0, output.1),
@@ -105,7 +106,7 @@ impl Standings {
         }
     }
 
-    /// A side's fastest f32 rung over its first.
+    /// The speed-up of a side's fastest f32 rung over its first rung.
     pub fn gain(&self, side: Side) -> Option<Value> {
         let best =
             places(side).skip(1).filter(|&place| place != F16).filter_map(|place| self.rate(place)).reduce(f64::max)?;
@@ -123,7 +124,7 @@ impl Standings {
         }
     }
 
-    /// What must be said beside a bar, or in its place.
+    /// The remark beside a bar, such as the f16 error, or the reason that the bar is missing.
     fn aside(&self, place: usize) -> Option<Rich> {
         let Some(measured) = self.measured(side_of_rung(place)) else {
             return (place == F16 && self.rate(place).is_none()).then(|| text().unpublished());
@@ -150,7 +151,7 @@ impl Standings {
         (device, self.measured(side).map_or_else(|| record(side).name.plain(), measured))
     }
 
-    /// The bars of a side in words.
+    /// The text alternative for one side's bars.
     pub fn alternative(&self, side: Side) -> String {
         let (device, origin) = self.heading(side);
         let describe = |place: usize| {
