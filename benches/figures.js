@@ -21,21 +21,21 @@ async function frameRate(milliseconds) {
  */
 async function answerTimes(card, tries) {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  const work = (control, turn) => {
+  const work = (control, attempt) => {
     if (control.matches("button")) return control.click();
     if (control.matches("select")) control.selectedIndex = (control.selectedIndex + 1) % control.length;
-    else if (control.matches("input")) control.value = turn % 2 ? control.min : control.max;
-    else return control.children[turn % control.children.length].click();
+    else if (control.matches("input")) control.value = attempt % 2 ? control.min : control.max;
+    else return control.children[attempt % control.children.length].click();
     for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
   };
   const times = [];
   for (const selector of [".step", "select", "[type=range]", ".controls .segmented", ".job > button", "[role=tablist]"]) {
     for (const control of card.querySelectorAll(selector)) {
       const samples = [];
-      for (let turn = 0; turn < tries; turn++) {
+      for (let attempt = 0; attempt < tries; attempt++) {
         await new Promise((rested) => setTimeout(rested, 350));
         const start = performance.now();
-        work(control, turn);
+        work(control, attempt);
         await painted();
         samples.push(performance.now() - start);
       }

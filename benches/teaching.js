@@ -27,7 +27,7 @@ function watchFor(selector) {
  */
 async function median(browser, measure) {
   const samples = [];
-  for (let turn = 0; turn < TRIES; turn++) {
+  for (let attempt = 0; attempt < TRIES; attempt++) {
     const tab = await browser.newPage({ viewport: { width: 960, height: 540 } });
     samples.push((await measure(tab)) / 1e3);
     await tab.close();

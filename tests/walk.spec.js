@@ -5,7 +5,7 @@ import { memoryMeter, trackAllocations } from "./support/memory.js";
 import { seeded } from "./support/reference.js";
 import { openings } from "./support/scenes.js";
 
-const [SEED, LAPS] = [Number(process.env.WALK_SEED ?? 1), Number(process.env.WALK_LAPS ?? 2)];
+const [SEED, ROUNDS] = [Number(process.env.WALK_SEED ?? 1), Number(process.env.WALK_LAPS ?? 2)];
 const WINDOWS = [[360, 640], [960, 540], [700, 900], [1440, 900], [240, 200]];
 
 /** In the page: works each control of the scene, and of any note that opens, in a random order. It gives their count. */
@@ -49,12 +49,12 @@ async function wander(seed) {
 }
 
 test("a random walk meets no panic, error or NaN, and memory levels off", async ({ page, visit }) => {
-  test.setTimeout(LAPS * 150_000);
+  test.setTimeout(ROUNDS * 150_000);
   await page.addInitScript(trackAllocations);
   await visit("#embed/race");
   const [meter, random, held] = [await memoryMeter(page), seeded(SEED), []];
   const below = (count) => Math.floor(random() * count);
-  for (let lap = 0; lap < LAPS; lap++) {
+  for (let round = 0; round < ROUNDS; round++) {
     let worked = 0;
     for (const link of openings) {
       const [width, height] = WINDOWS[below(WINDOWS.length)];

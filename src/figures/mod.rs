@@ -80,10 +80,18 @@ mod tests {
                 figure.id
             );
             assert!(figure.content_files.iter().all(|file| content::FILES.contains(file)), "{}", figure.id);
-            let is_in_article = content().article.blocks.iter().any(|block| matches!(block, content::Block::Figure(id) if id == figure.id));
- for scene in figure.scenes {
+            let is_in_article = content()
+                .article
+                .blocks
+                .iter()
+                .any(|block| matches!(block, content::Block::Figure(id) if id == figure.id));
+            for scene in figure.scenes {
                 assert!(scene.answered_from < scene.steps.len() && !(scene.question)().to_string().is_empty());
-                assert!(figure.lecture(scene).is_some() || !is_in_article, "{} has no question for the class", figure.name_of(scene));
+                assert!(
+                    figure.lecture(scene).is_some() || !is_in_article,
+                    "{} has no question for the class",
+                    figure.name_of(scene)
+                );
                 let keys = figure.keys(scene);
                 for key in &keys {
                     assert_eq!(key.read(&key.default).as_ref(), Ok(&key.default), "{}: {}", figure.id, key.name);

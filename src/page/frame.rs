@@ -14,7 +14,7 @@ use crate::ui::clock::Clocks;
 
 /// In an iframe, stops work when the host leaves the slide or another iframe starts to measure, and intercepts clicks
 /// on internal links. Does nothing in a top-level page.
-pub fn mind_the_host(route: Route, clocks: Clocks) {
+pub fn listen_to_host(route: Route, clocks: Clocks) {
     if window().parent().ok().flatten().is_none_or(|parent| parent == window()) {
         return;
     }

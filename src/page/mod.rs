@@ -87,7 +87,7 @@ pub fn Page() -> impl IntoView {
     provide_context(Notes::default());
     provide_context(clocks);
     own_devices::TypedSpecs::prepare();
-    frame::mind_the_host(route, clocks);
+    frame::listen_to_host(route, clocks);
     document().set_title(&prose::fill(content(), &content().article.title).to_string());
     if let Some(root) = document().document_element() {
         _ = root.set_attribute("lang", &content().article.language);

@@ -19,9 +19,11 @@ static CONTENT: OnceLock<(Content, GetVocabulary)> = OnceLock::new();
 /// Gives the names that edited content may refer to.
 type GetVocabulary = fn() -> Vocabulary<'static>;
 
+type Opened = Result<(Content, Problems), ContentError>;
+
 /// The code that merges and checks edited content. A site with no edits never downloads it.
 struct EditReader {
-    open: fn(&[ContentFile], &Vocabulary) -> Result<(Content, Problems), ContentError>,
+    open: fn(&[ContentFile], &Vocabulary) -> Opened,
     open_deferred: fn(&Content, ContentFile, &Vocabulary) -> Result<Problems, ContentError>,
 }
 

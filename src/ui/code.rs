@@ -5,7 +5,7 @@ use leptos::ev::{Event, KeyboardEvent};
 use leptos::prelude::*;
 use web_sys::HtmlTextAreaElement;
 
-use super::afresh;
+use super::rebuild_on;
 
 /// Compiler errors, each as a 1-based line number and a message.
 pub type Faults = Vec<(usize, String)>;
@@ -92,7 +92,7 @@ pub fn editor(label: String, source: Signal<String>, faults: Signal<Faults>, edi
         <div class="source">
             <div node_ref=scroller>
                 <pre aria-hidden="true">{move || lines(&source.read(), &faults.read())}</pre>
-                {afresh(replaced, area)}
+                {rebuild_on(replaced, area)}
             </div>
         </div>
     }

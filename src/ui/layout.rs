@@ -50,7 +50,7 @@ pub fn notices(all: impl Fn() -> Vec<Rich> + Send + 'static) -> AnyView {
 }
 
 /// A view that is rebuilt with new DOM elements whenever `trigger` is notified, which discards anything typed into it.
-pub fn afresh(trigger: Trigger, build: impl Fn() -> AnyView + Copy + Send + 'static) -> AnyView {
+pub fn rebuild_on(trigger: Trigger, build: impl Fn() -> AnyView + Copy + Send + 'static) -> AnyView {
     live(move || {
         trigger.track();
         live(move || untrack(build))

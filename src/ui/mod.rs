@@ -29,7 +29,7 @@ pub use card::{Place, card};
 pub use controls::{button, choice, dropdown, menu, segmented, toggle};
 pub use field::{Problem, Unset, amount, field, number_field};
 pub use gauge::gauge;
-pub use layout::{afresh, group, live, notice, notices, remark};
+pub use layout::{group, live, notice, notices, rebuild_on, remark};
 pub use note::{Note, NoteDialog, Notes, explainer, note_button};
 pub use observe::style_of;
 pub use on_demand::{broken_content, content_notices, on_demand, waiting};

@@ -14,9 +14,9 @@ use crate::compile::{Program, bind, cargo};
 const LOADERS: &str = "./chunk-loaders.js";
 
 const WASM_OPT: [&str; 9] = [
-"-Oz",
-// Inlining a large function into its only caller saves no bytes, and the result compresses less well.
-"--one-caller-inline-max-function-size=40",
+    "-Oz",
+    // Inlining a large function into its only caller saves no bytes, and the result compresses less well.
+    "--one-caller-inline-max-function-size=40",
     "--enable-bulk-memory",
     "--enable-multivalue",
     "--enable-nontrapping-float-to-int",

@@ -64,26 +64,26 @@ struct SimdGroup {
 /// The assignment of one workload's tasks to the lanes of one chip.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Schedule {
-    job: Workload,
+    workload: Workload,
     /// The seconds before any lane starts.
     pub delay: f64,
     groups: Vec<SimdGroup>,
 }
 
 impl Schedule {
-    /// Distributes the tasks of `job` over the lanes of `chip`.
-    pub fn new(chip: &Chip, job: Workload, content: &Content) -> Self {
+    /// Distributes the tasks of `workload` over the lanes of `chip`.
+    pub fn new(chip: &Chip, workload: Workload, content: &Content) -> Self {
         let (assumptions, model) = (&content.hardware.assumptions, &content.architecture);
         let (delay, wait) = match chip.side {
             Side::Cpu => (&assumptions.cpu_start_us, &model.cpu_wait_cycles),
             Side::Gpu => (&assumptions.gpu_launch_us, &model.gpu_wait_cycles),
         };
-        let cycles = if job == Workload::Independent { 2.0 / chip.flop_per_cycle() } else { wait.value };
+        let cycles = if workload == Workload::Independent { 2.0 / chip.flop_per_cycle() } else { wait.value };
         let (mut groups, mut first_unit) = (Vec::new(), 0);
         for cluster in chip.clusters() {
             let (units, lanes) = (cluster.units.value as usize, cluster.lanes.value as usize);
-            let clock = if job == Workload::Chain { cluster.lone_clock_ghz } else { cluster.clock_ghz };
-            let task_seconds = job.steps() * cycles / (clock.value * 1e9);
+            let clock = if workload == Workload::Chain { cluster.lone_clock_ghz } else { cluster.clock_ghz };
+            let task_seconds = workload.steps() * cycles / (clock.value * 1e9);
             let width = chip.side.pick(lanes, WARP_LANES);
             // Ties go to the lower index, so this order gives every unit one busy group before any has two.
             for start in (0..lanes).step_by(width) {
@@ -92,7 +92,7 @@ impl Schedule {
             }
             first_unit += units;
         }
-        let mut schedule = Self { job, delay: delay.value / 1e6, groups };
+        let mut schedule = Self { workload, delay: delay.value / 1e6, groups };
         schedule.assign_tasks();
         schedule
     }
@@ -104,7 +104,7 @@ impl Schedule {
             Reverse(((this.rounds(group, group.tasks + group.lanes.len()) * group.task_seconds).to_bits(), index))
         };
         let mut finish_times: BinaryHeap<_> = (0..self.groups.len()).map(|index| heap_entry(self, index)).collect();
-        let mut left = self.job.tasks();
+        let mut left = self.workload.tasks();
         while let Some(Reverse((_, index))) = finish_times.pop().filter(|_| left > 0) {
             let assigned = left.min(self.groups[index].lanes.len());
             self.groups[index].tasks += assigned;
@@ -115,7 +115,7 @@ impl Schedule {
 
     /// The number of tasks that `group` runs at once. Divergent tasks must run one after another.
     fn concurrent_tasks(&self, group: &SimdGroup) -> usize {
-        if self.job == Workload::Branchy { 1 } else { group.lanes.len() }
+        if self.workload == Workload::Branchy { 1 } else { group.lanes.len() }
     }
 
     /// The number of sequential rounds in which `group` runs `tasks` tasks.
@@ -123,7 +123,7 @@ impl Schedule {
         tasks.div_ceil(self.concurrent_tasks(group)) as f64
     }
 
-    /// The seconds until the job is done.
+    /// The seconds until the workload is done.
     pub fn seconds(&self) -> f64 {
         self.delay
             + self.groups.iter().map(|group| self.rounds(group, group.tasks) * group.task_seconds).fold(0.0, f64::max)
@@ -140,14 +140,14 @@ impl Schedule {
         (finished, self.concurrent_tasks(group).min(group.tasks - finished), rounds.fract())
     }
 
-    /// The share of the job that is done by `seconds`.
+    /// The share of the workload that is done by `seconds`.
     pub fn done(&self, seconds: f64) -> f64 {
         if seconds >= self.seconds() {
             return 1.0;
         }
         let states = self.groups.iter().map(|group| self.state(group, seconds));
         states.map(|(finished, running, progress)| finished as f64 + running as f64 * progress).sum::<f64>()
-            / self.job.tasks() as f64
+            / self.workload.tasks() as f64
     }
 
     /// The lanes that are busy at `seconds`, as pairs of a unit's index and a range of its lanes.

@@ -73,7 +73,7 @@ pub fn draw(mut area: Area, view: &View) -> Sketch {
         let left = Area { x: grid.x - 0.5, w: 0.0, ..place(index * n) };
         sketch.write(left, End, tone(row), view.token(index)).size(size).bold(index == row).fit(3.7);
         let top = Area::new(place(index).centre().0 - 0.15, grid.y - 0.5, 0.0, 0.0);
-        sketch.write(top, Start, tone(col), view.token(index)).size(size).bold(index == col).fit(3.3).turn = 50.0;
+        sketch.write(top, Start, tone(col), view.token(index)).size(size).bold(index == col).fit(3.3).rotation = 50.0;
     }
     // The bold outline marks one independent piece of work: a cell before the softmax, and a row from then on.
     let (whole_row, by_rows) = (place(row * n).join(place(row * n + n - 1)), view.has_weights());

@@ -10,7 +10,7 @@ use super::{key, text};
 use crate::figures::shared::catalog::{self, costs};
 use crate::scene::content::ui;
 use crate::scene::{KeyName, State};
-use crate::ui::{self, Note, Unset, afresh, fact, field, group, note_button, remark};
+use crate::ui::{self, Note, Unset, fact, field, group, note_button, rebuild_on, remark};
 
 /// Each price's link key, minimum, maximum and unit.
 const KEYS: [(KeyName, f64, f64, Unit); 6] = [
@@ -160,7 +160,7 @@ pub fn button(state: State, scenario: Memo<Scenario>) -> AnyView {
             remark("readout", move || without_outputs(super::answer(&scenario.read()))),
             ui::button(text().reset(), reset),
         ];
-        vec![group("totals", totals), afresh(resets, move || fields(state, scenario))]
+        vec![group("totals", totals), rebuild_on(resets, move || fields(state, scenario))]
     };
     note_button(text().prices(), "pill", move || Note { title: text().prices(), body: body.into() })
 }

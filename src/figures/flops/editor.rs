@@ -9,7 +9,7 @@ use super::choice::{self, Choice};
 use super::import::Importer;
 use super::text;
 use crate::scene::{KeyName, State};
-use crate::ui::{self, Note, Unset, afresh, group, note_button, remark, rich};
+use crate::ui::{self, Note, Unset, group, note_button, rebuild_on, remark, rich};
 
 /// The fields that most models need. The others are folded away.
 const USUAL: [&str; 10] =
@@ -77,8 +77,8 @@ pub fn button(state: State, choice: Memo<Choice>, importer: Importer, context: M
                     {remark("readout", totals)}
                     <button class="pill" hidden=move || choice.read().preset.is_none() on:click=undo>{rich(text().undo_edits())}</button>
                 </div>
-                {afresh(resets, move || fields(true))}
-                <details><summary>{rich(text().more_fields())}</summary> {afresh(resets, move || fields(false))}</details>
+                {rebuild_on(resets, move || fields(true))}
+                <details><summary>{rich(text().more_fields())}</summary> {rebuild_on(resets, move || fields(false))}</details>
                 <label>{rich(text().paste_label())} <textarea rows="4" spellcheck="false" prop:value=pasted on:input=move |event| edit(event_target_value(&event)) on:paste=paste></textarea></label>
                 <div role="status">{importer.messages()}</div>
             </div>

@@ -51,7 +51,7 @@ fn topic(index: usize) -> &'static Topic {
 }
 
 fn drawn(alternative: Rich, draw: fn(Sheet) -> Sketch) -> AnyView {
-    diagram("lesson", alternative.to_string().into(), None, draw)
+    diagram("topic-picture", alternative.to_string().into(), None, draw)
 }
 
 /// Bars for the memory needed to train the small model at four batch sizes, checked against a free notebook's GPU.

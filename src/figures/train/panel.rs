@@ -31,7 +31,7 @@ pub fn workers_or_launches(side: Side, trace: &Trace) -> Rich {
 fn figures(shown: &ShownRun, side: Side) -> AnyView {
     let heading = view! { <b class=Tone::of(side).name()>{rich(shown.label(side))}</b> };
     let Some(trace) = shown.run.trace(side) else {
-        return view! { <p class="trainee-title">{heading} " " <span>{rich(text().has_not_run())}</span></p> }
+        return view! { <p class="device-title">{heading} " " <span>{rich(text().has_not_run())}</span></p> }
             .into_any();
     };
     let ([step, steps, tokens], last) = (OUTPUTS[side], trace.last());
@@ -43,7 +43,7 @@ fn figures(shown: &ShownRun, side: Side) -> AnyView {
         (quantity(last.2.exp()).into(), text().perplexity()),
     ];
     view! {
-        <p class="trainee-title">
+        <p class="device-title">
             {heading} " " <span>{rich(workers_or_launches(side, trace))}</span> " " <span>{rich(step)}</span>
         </p>
         {group("stats", stats.map(|(number, label)| stat(Tone::of(side), number.into(), label, None)))}
@@ -65,5 +65,5 @@ pub fn panel(shown: Memo<ShownRun>, side: Side, temperature: Memo<f64>) -> AnyVi
     let written = view! {
         <div class="written">{remark("", other)} <samp dir="auto">{move || sample.get().map(|sample| sample.1)}</samp></div>
     };
-    group("trainee", [live(move || figures(&shown.read(), side)), written.into_any()])
+    group("device-panel", [live(move || figures(&shown.read(), side)), written.into_any()])
 }

@@ -86,7 +86,7 @@ fn split(shown: &ShownRun, side: Side, trace: &Trace) -> AnyView {
     let part = |(name, share): (Rich, f64)| view! { <li><b>{human::percent(share)}</b> " " {rich(name)}</li> };
     view! {
         <div class=format!("step-split {}", Tone::of(side).name())>
-            <p class="trainee-title">
+            <p class="device-title">
                 <b>{rich(shown.label(side))}</b> " " <span>{rich(workers_or_launches(side, trace))}</span> " "
                 <span>{rich(pace)}</span>
             </p>

@@ -14,7 +14,7 @@ use super::teaching as text;
 use crate::scene::key::link_keys;
 use crate::scene::{KeyName, LinkKeys, Route, complaint, quoted, runs, theme_key};
 use crate::ui::clock::Clocks;
-use crate::ui::{Notes, Place, afresh, card, fit, listen, live, note_button, notices};
+use crate::ui::{Notes, Place, card, fit, listen, live, note_button, notices, rebuild_on};
 use clicker::Action;
 use slide::Slide;
 
@@ -29,7 +29,7 @@ pub const ID: &str = "present";
 const DECK_KEYS: [KeyName; 3] = [key::SHOW, key::THEME, key::CONTROLS];
 
 pub fn page(route: Route) -> AnyView {
-    afresh(route.arrivals, move || Deck::new(route).view())
+    rebuild_on(route.arrivals, move || Deck::new(route).view())
 }
 
 fn left_out(ids: &[String]) -> Option<Rich> {

@@ -44,7 +44,7 @@ pub struct Words {
     pub size: f64,
     pub bold: bool,
     /// The anticlockwise rotation, in degrees.
-    pub turn: f64,
+    pub rotation: f64,
 }
 
 impl Words {
@@ -115,7 +115,7 @@ impl Sketch {
     pub fn write(&mut self, area: Area, anchor: Anchor, tone: Tone, text: impl ToString) -> &mut Words {
         let (middle, y) = area.centre();
         let at = ([area.x, middle, area.right()][anchor as usize], y);
-        self.words.push(Words { text: text.to_string(), at, anchor, tone, size: 1.0, bold: false, turn: 0.0 });
+        self.words.push(Words { text: text.to_string(), at, anchor, tone, size: 1.0, bold: false, rotation: 0.0 });
         self.words.last_mut().expect("it was just added")
     }
 }

@@ -93,9 +93,9 @@ fn paint_words(element: &Element, words: &Words, old: Option<&Words>) {
     if old.is_none_or(|old| old.text != words.text) {
         element.set_text_content(Some(&words.text));
     }
-    let look = |words: &Words| (words.at, words.anchor, words.tone, words.size, words.bold, words.turn);
+    let look = |words: &Words| (words.at, words.anchor, words.tone, words.size, words.bold, words.rotation);
     if old.is_none_or(|old| look(old) != look(words)) {
-        let place = format!("translate({} {})rotate({})", units(words.at.0), units(words.at.1), -words.turn as i32);
+        let place = format!("translate({} {})rotate({})", units(words.at.0), units(words.at.1), -words.rotation as i32);
         set(element, "transform", &place);
         set(element, "class", words.tone.name());
         set(element, "font-size", &units(words.size).to_string());
