@@ -72,12 +72,14 @@ for (const [width, height] of [[1440, 900], [360, 740]]) {
     const heights = () => page.$$eval(".article > :is(header, p, h2, aside, details)", (all) => all.map((block) => block.offsetHeight));
     const reading = page.getByRole("heading", { name: "Memory is the hidden limit" });
     await reading.evaluate((heading) => scrollBy(0, heading.getBoundingClientRect().top - 100));
-    const before = [await heights(), Math.round((await reading.boundingBox()).y)];
+    const [before, { y }] = [await heights(), await reading.boundingBox()];
     release();
     await loaded;
     await expect(page.locator("[data-figure=loading] .scene")).toBeAttached();
     await settled(page);
-    expect([await heights(), Math.round((await reading.boundingBox()).y)]).toEqual(before);
+    expect(await heights()).toEqual(before);
+    // A page scrolls by whole pixels, and blocks have fractional heights.
+    expect(Math.abs((await reading.boundingBox()).y - y)).toBeLessThan(1.5);
   });
 }
 
