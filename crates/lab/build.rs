@@ -22,26 +22,29 @@ fn main() -> Result<(), Box<dyn Error>> {
     for path in ["../worker", "../kernels/src", "../kernels/Cargo.toml", "../train/src", "../../Cargo.toml"] {
         println!("cargo::rerun-if-changed={path}");
     }
+    println!("cargo::rerun-if-env-changed=CLIPPY_ARGS");
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    // Sharing the outer build's directory would deadlock. The two variants share one, and so their macro crates.
+    let builds = out.join("target");
     for (name, features) in VARIANTS {
         let module = out.join(format!("{name}.wasm"));
-        // Native builds only lint and test, and need no wasm toolchain.
-        if env::var("TARGET")? != TARGET {
+        // Native tests and clippy never run the workers.
+        if env::var("TARGET")? != TARGET || env::var_os("CLIPPY_ARGS").is_some() {
             fs::write(module, [])?;
             continue;
         }
-        // Sharing the outer build's directory would deadlock, and `RUSTFLAGS` is ignored here.
+        // Inside a build script, cargo ignores `RUSTFLAGS`.
         let flags = format!("-Ctarget-feature={features}\x1f{}", FLAGS.join("\x1f"));
         let status = Command::new(env::var("CARGO")?)
             .args(["build", "--package", "worker", "--profile", "worker", "--target", TARGET, "--target-dir"])
-            .arg(out.join(name))
+            .arg(&builds)
             .env("CARGO_ENCODED_RUSTFLAGS", flags)
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
             .status()?;
         if !status.success() {
             return Err(format!("the {name} worker did not build").into());
         }
-        fs::copy(out.join(name).join(TARGET).join("worker/worker.wasm"), module)?;
+        fs::copy(builds.join(TARGET).join("worker/worker.wasm"), module)?;
     }
     Ok(())
 }

@@ -62,7 +62,13 @@ fn serve(options: &[String]) -> Result<()> {
     const SITE: &str = "target/serve/site";
     fs::create_dir_all(SITE)?;
     fs::write(EMPTY_PAGE, "<html><head></head><body></body></html>")?;
-    let mut command = Toolchain::install()?.with_trunk()?.command("trunk")?;
+    let toolchain = Toolchain::install()?.with_trunk()?;
+    // The hook would compile itself and then the page. The first start is quicker with the two side by side.
+    let mut hook = toolchain.command("cargo")?.args(["build", "--quiet", "--package", "bundle"]).spawn()?;
+    // After a compile error, Trunk should still start and wait for the fix.
+    toolchain.command("cargo")?.args(["build", "--profile", "serve", "--target", WASM]).status()?;
+    hook.wait()?;
+    let mut command = toolchain.command("trunk")?;
     // Trunk takes NO_COLOR as a flag of its own, and refuses the usual value of 1.
     if env::var_os("NO_COLOR").is_some() {
         command.env("NO_COLOR", "true");
