@@ -19,8 +19,9 @@ pub fn read<T: DeserializeOwned>(
     json: &Value,
     warnings: &RefCell<Vec<ContentError>>,
 ) -> Result<T, ContentError> {
-    T::deserialize(&Node { json, path: String::new(), file, warnings })
-        .map_err(|Error(problem)| ContentError::new(file, problem.path.unwrap_or_default(), problem.cause))
+    T::deserialize(&Node { json, path: String::new(), file, warnings }).map_err(|Error(problem)| {
+        ContentError::new(file, problem.path.unwrap_or("its top level".into()), problem.cause)
+    })
 }
 
 /// An error is one pointer wide, because serde's generated code moves it at every field of every type.
@@ -44,7 +45,14 @@ impl de::Error for Error {
 impl Error {
     #[inline(never)]
     fn new(cause: &dyn fmt::Display) -> Self {
-        Self(Box::new(Problem { path: None, cause: cause.to_string() }))
+        // serde names the Rust type that it expected.
+        let cause = cause.to_string();
+        let cause = match cause.rsplit_once(", expected ") {
+            Some((found, "f32" | "f64")) => format!("{found}, expected a number"),
+            Some((found, "u32" | "u64" | "usize")) => format!("{found}, expected a whole number that is not negative"),
+            _ => cause,
+        };
+        Self(Box::new(Problem { path: None, cause }))
     }
 
     /// Gives the error this path, unless it has one.
@@ -108,6 +116,8 @@ impl<'a> de::Deserializer<'a> for &Node<'a> {
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match (self.json.as_u64(), self.json.as_f64(), self.json) {
             (Some(whole), ..) => visitor.visit_u64(whole),
+            // Scripts and spreadsheets often write a whole number as `12.0`.
+            (_, Some(number), _) if number as u32 as f64 == number => visitor.visit_u64(number as u64),
             (_, Some(number), _) => visitor.visit_f64(number),
             (.., Value::String(text)) => visitor.visit_str(text),
             (.., &Value::Bool(truth)) => visitor.visit_bool(truth),

@@ -118,3 +118,9 @@ fn the_manual_s_examples_work() {
         assert_ne!(format!("{:?}", open_clean(&[example])), format!("{:?}", open_clean(&[])), "{}", example.0);
     }
 }
+
+#[test]
+fn a_whole_number_may_be_written_with_a_decimal_point() {
+    let edit = r#"{ "version": 5.0, "models": [{ "id": "gpt2-small", "shape": { "layers": 6.0 } }] }"#;
+    assert_eq!(open_clean(&[("models.json", edit)]).models.models[0].shape.layers, 6);
+}
