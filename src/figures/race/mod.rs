@@ -103,7 +103,7 @@ fn parts(state: State) -> Parts {
     });
     let plot = Memo::new(move |_| {
         let view = plot::View {
-            gpu: state.has_reached("gpu"),
+            gpu_lines: state.has_reached("gpu"),
             verdict: state.shows_answer() && !running.get(),
             running: running.get(),
             guess: state.whole(key::GUESS),
@@ -135,7 +135,7 @@ fn parts(state: State) -> Parts {
         let absent = |name: &&str| {
             !plot.read().lines.iter().any(|line| line.label.output.is_some_and(|(shown, _)| shown == *name))
         };
-        plot::OUTPUTS.into_iter().filter(absent).collect()
+        plot::OUTPUTS.into_array().into_iter().filter(absent).collect()
     });
     Parts {
         answer: answer.into(),

@@ -1,6 +1,6 @@
 //! The race's curves as a chart.
 
-use content::Mark;
+use content::{Mark, PerSide};
 use estimate::Lead;
 use formats::human;
 use kernels::Op;
@@ -13,12 +13,12 @@ use crate::ui::Tone;
 use crate::ui::chart::{Axis, Dot, Label, Line, Pin, Plot, Probe, Zone};
 
 /// The output names for the labels of the CPU's line and the GPU's line.
-pub const OUTPUTS: [&str; 2] = ["cpu-gflops", "gpu-gflops"];
+pub const OUTPUTS: PerSide<&str> = PerSide { cpu: "cpu-gflops", gpu: "gpu-gflops" };
 const COPIES_OUTPUT: &str = "gpu-copies-gflops";
 
 /// How much of the chart is revealed.
 pub struct View {
-    pub gpu: bool,
+    pub gpu_lines: bool,
     pub verdict: bool,
     pub running: bool,
     pub guess: Option<usize>,
@@ -35,7 +35,7 @@ struct Series<'a> {
 }
 
 pub fn plot(curves: &Curves, view: &View) -> Plot {
-    let (op, series) = (curves.op, series(curves, view.gpu));
+    let (op, series) = (curves.op, series(curves, view.gpu_lines));
     // The axes fit every line, revealed or not, so that they stay still from one step to the next.
     let dots: Vec<Dot> =
         self::series(curves, true).iter().flat_map(|series| series.samples).map(|sample| dot(op, sample)).collect();
@@ -86,9 +86,9 @@ fn series(curves: &Curves, with_gpu: bool) -> Vec<Series<'_>> {
         let mut add = |samples, name: String, tone, minor, output| {
             all.push(Series { timings, samples, name, tone, minor, output })
         };
-        add(&timings.cpu[..], timings.cpu_name.clone(), Tone::Cpu, aside, OUTPUTS[0]);
+        add(&timings.cpu[..], timings.cpu_name.clone(), Tone::Cpu, aside, OUTPUTS.cpu);
         if with_gpu {
-            add(&timings.gpu, timings.gpu_name.clone(), Tone::Gpu, aside, OUTPUTS[1]);
+            add(&timings.gpu, timings.gpu_name.clone(), Tone::Gpu, aside, OUTPUTS.gpu);
             if !aside {
                 add(
                     &timings.with_copies,

@@ -39,12 +39,12 @@ struct UseCase {
     times: PerSide<Time>,
 }
 
-fn chips() -> [Chip<'static>; 2] {
-    [&costs().devices.cpu, &costs().devices.gpu].map(|id| catalog::chip(id))
+fn chips() -> PerSide<Chip<'static>> {
+    PerSide { cpu: &costs().devices.cpu, gpu: &costs().devices.gpu }.map(|id| catalog::chip(id))
 }
 
 /// The training runs on the CPU and on the GPU, or `None` if the use case at `index` is not training.
-fn trainings(index: usize) -> Option<[Training<'static>; 2]> {
+fn trainings(index: usize) -> Option<PerSide<Training<'static>>> {
     let whole = |id: &str| Training { count: FULL_COUNT as f64, ..training(&costs().models.medium, FULL_TOKENS, id) };
     let ids = chips().map(|chip| &*chip.device.id);
     match USE_CASES[index] {
@@ -57,18 +57,18 @@ fn trainings(index: usize) -> Option<[Training<'static>; 2]> {
 impl UseCase {
     fn new(index: usize) -> Self {
         let (ids, models, words) = (chips().map(|chip| &*chip.device.id), &costs().models, &content().benchmark);
-        let (pair, name) = (matchup::named(ids[0], ids[1]), |id: &str| &*catalog::model(id).name);
-        let trained = || trainings(index).expect("this job is a training").map(|run| run.time());
+        let (pair, name) = (matchup::named(ids.cpu, ids.gpu), |id: &str| &*catalog::model(id).name);
+        let trained = || trainings(index).expect("this use case is training").map(|run| run.time());
         let (about, overhead_label, times) = match index {
             0 => {
                 let [parameters, samples, batch] =
                     [chores::SMALL_PARAMETERS, chores::SMALL_SAMPLES, chores::SMALL_BATCH].map(human::brief);
-                (text().small_job(parameters, samples, batch), words.launches(), chores::small_model(pair))
+                (text().small_job(parameters, samples, batch), words.launches(), chores::small_model(pair).into())
             }
             1 => (
                 text().preprocessing_job(human::bytes(chores::TEXT_BYTES)),
                 text().copies(),
-                chores::preprocessing(pair),
+                chores::preprocessing(pair).into(),
             ),
             2 => (
                 text().tuning_job(name(&models.tuned), human::brief(TUNE_TOKENS as f64)),
@@ -99,7 +99,7 @@ impl UseCase {
                 trained(),
             ),
         };
-        Self { index, about, overhead_label, times: times.into() }
+        Self { index, about, overhead_label, times }
     }
 
     fn comparison(&self) -> Comparison {
@@ -135,14 +135,14 @@ impl UseCase {
 
     /// For a training use case, the GPU's speed-up over the CPU's 16-bit matrix unit, if the CPU has one.
     fn lead_over_16_bit_cpu(&self) -> Option<f64> {
-        let [cpu, gpu] = trainings(self.index)?;
+        let PerSide { cpu, gpu } = trainings(self.index)?;
         cpu.chip.half_tflops.map(|_| Training { cpu_half: true, ..cpu }.seconds() / gpu.seconds())
     }
 
     fn sides(&self, explain: Callback<Mark>) -> AnyView {
         let longest = self.comparison().cpu.max(self.comparison().gpu);
         let side = |side: Side| {
-            let (chip, time) = (PerSide::from(chips())[side], self.times[side]);
+            let (chip, time) = (chips()[side], self.times[side]);
             let seconds = result(side.pick("cpu-seconds", "gpu-seconds"), time.seconds(), human::duration);
             view! {
                 <div class=format!("tile contender {}", Tone::of(side).name()) class:chosen={self.comparison().outcome().winner == Some(side)}>
@@ -168,7 +168,7 @@ impl UseCase {
             human::count(chores::SMALL_KERNELS),
             human::count(chores::TEXT_OPERATIONS),
         );
-        chips().into_iter().zip(self.times.into_array()).map(formula).chain([method]).collect()
+        chips().into_array().into_iter().zip(self.times.into_array()).map(formula).chain([method]).collect()
     }
 }
 
