@@ -63,8 +63,7 @@ test("one button measures the reader's devices, up to the chosen length", async 
   expect(await figure.card.evaluate(layoutFaults)).toEqual([]);
 });
 
-test("a length that the reader's devices cannot reach ends early, and says so", async ({ page, open }) => {
-  await page.addInitScript(virtualClock);
+test("a length that the reader's devices cannot reach ends early, and says so", async ({ open }) => {
   const figure = await open("#embed/attention?tab=length&tokens=131072&scope=large-model");
   await figure.run();
   await expect(figure.messages).toContainText(/The run ended at size [\d,]+, because/);
