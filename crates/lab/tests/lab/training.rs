@@ -1,3 +1,5 @@
+use std::rc::Rc;
+
 use content::{PerSide, Side};
 use kernels::Fault;
 use lab::{Event, NoGpu, Notice, Request, TrainingRequest, TrainingResult, TrainingSetup};
@@ -90,4 +92,15 @@ fn a_finished_model_writes_again_at_a_new_temperature_until_it_is_reset() {
     pollster::block_on(bench.lab.reset_training());
     pollster::block_on(bench.lab.update_training(warmer));
     assert_eq!(bench.take_events(), [Event::TrainingReset]);
+}
+
+#[test]
+fn a_run_that_is_stopped_before_its_first_step_keeps_no_trainer() {
+    for (stop_at, trainers_kept) in [(0.001, 0), (5.0, 2)] {
+        let bench = Bench::new(|spec| spec.stop_at = stop_at);
+        // Every fake trainer holds one reference to the world.
+        let before = Rc::strong_count(&bench.world);
+        assert_eq!(bench.run(train(None, false)).notices(), [Notice::Stopped]);
+        assert_eq!(Rc::strong_count(&bench.world) - before, trainers_kept);
+    }
 }

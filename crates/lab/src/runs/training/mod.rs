@@ -81,6 +81,8 @@ pub async fn run<P: Platform>(runner: &mut Runner<'_, P>, resume: bool) -> Resul
     if outcome != Err(Notice::Stopped) {
         write_samples(runner.lab, &mut session).await;
     }
+    // With no step taken there is no curve, so the page offers no Reset that would free the devices.
+    session.take_if(|session| session.result().run.traces() == [None; 2]);
     training.is_running.set(false);
     outcome
 }
